@@ -1,0 +1,45 @@
+import { currentScope } from "./run-scope.ts";
+
+const ignore = (): void => {};
+
+/**
+ * Keeps calls that nobody awaits in order. A command changes what later calls see, so it waits for
+ * everything before it. A query waits only for earlier commands, so queries can run side by side.
+ * Queued work must not wait for work that it queues itself.
+ */
+export class CommandQueue {
+  private commands: Promise<unknown> = Promise.resolve();
+  private everything: Promise<unknown> = Promise.resolve();
+
+  command<T>(work: () => T | Promise<T>): Promise<T> {
+    const done = this.start(this.everything, work);
+    this.commands = this.everything = done.then(ignore, ignore);
+    return currentScope().track(done);
+  }
+
+  query<T>(work: () => T | Promise<T>): Promise<T> {
+    const done = this.start(this.commands, work);
+    const earlier = this.everything;
+    this.everything = done.then(ignore, ignore).then(() => earlier);
+    return currentScope().track(done);
+  }
+
+  private start<T>(turn: Promise<unknown>, work: () => T | Promise<T>): Promise<T> {
+    const { signal } = currentScope();
+    const caller = new Error("called from");
+    return turn
+      .then(() => {
+        signal.throwIfAborted();
+        return work();
+      })
+      .catch((error: unknown) => {
+        throw withCaller(error, caller);
+      });
+  }
+}
+
+/** Queued work fails far from the user's line, so that line is added to the error's stack. */
+function withCaller(error: unknown, caller: Error): unknown {
+  if (error instanceof Error) error.stack += `\n${caller.stack?.replace(/^.*\n/, "")}`;
+  return error;
+}
