@@ -1,7 +1,7 @@
 // The seam between an executor, which owns memory, blocks and files, and the kernels that compute.
 // A partition flows as batches. What a batch is, only the kernel of its format knows; it is valid
 // until the next one is asked for.
-import type { ExecutorId, TaskMetrics } from "../events/events.ts";
+import type { ExecutorId, MemoryMode, TaskMetrics } from "../events/events.ts";
 import type { BroadcastData, ShuffleIndex, Step } from "../scheduler/lineage.ts";
 import type { Packed } from "../closure/sendable.ts";
 
@@ -21,6 +21,8 @@ export interface KernelOptions {
   /** The executor's own folder, which goes when it does. */
   readonly scratch: string;
   readonly cores: number;
+  /** The heap setting. What cannot be spilled fails when it outgrows this. */
+  readonly heapBytes: number;
   /** About how large one batch may be. It is small beside a task's share of memory. */
   readonly batchBytes: number;
 }
@@ -61,9 +63,10 @@ export interface Task {
   pause(): Promise<void>;
   /**
    * Opens an operator's account of execution memory, closed with the task. `spill` is called when
-   * another operator of this task is short, and should shrink the account.
+   * another operator of this task is short, and should shrink the account. The mode is off-heap
+   * where that is enabled, unless one is given.
    */
-  reserve(operator: string, spill?: () => Promise<void>): Reservation;
+  reserve(operator: string, spill?: () => Promise<void>, mode?: MemoryMode): Reservation;
   /** A new path in the executor's scratch folder. What is there is removed when the task ends. */
   tempFile(suffix: string): string;
   recordSpill(operator: string, memoryBytes: number, diskBytes: number): void;

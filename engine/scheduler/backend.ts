@@ -43,6 +43,13 @@ export interface Backend {
   runJob<Result>(job: JobRequest): Promise<Result[]>;
   /** Runs a shuffle's map stage as a job of its own, and gives each map task's index. */
   runMapStage(shuffle: Shuffle): Promise<ShuffleIndex[]>;
+  /**
+   * Marks a node of any format, as `RDD.checkpoint` and `RDD.localCheckpoint` do: after the next job
+   * over it, it is saved and its lineage is cut. For an eager checkpoint, `await save()` instead.
+   */
+  checkpoint(node: RddNode, kind: "reliable" | "local"): { save(): Promise<void> };
+  /** Starts each executor's DuckDB ahead of the first task. */
+  warmUp(): void;
   /** A new, empty folder of the driver's, which outlives any executor. */
   newFolder(): string;
   /** The files, and the executors' blocks, are removed once the returned object cannot be reached. */

@@ -1,7 +1,7 @@
 // The graph that the scheduler runs. RDDs and DataFrame stages are both made of these nodes.
 
-/** "values" works on arrays of JavaScript values, and "columns" on DuckDB relations. */
-export type KernelName = "values" | "columns";
+/** "values" works on arrays of JavaScript values, "columns" on DuckDB relations, and "any" moves either. */
+export type KernelName = "values" | "columns" | "any";
 
 /** Work for a kernel, which extends this with fields of its own. It must survive structured cloning. */
 export interface Step {
