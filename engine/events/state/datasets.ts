@@ -4,6 +4,11 @@ import type { EventOf, StateDraft } from "./state.ts";
 import { type Dataset, NO_BLOCKS } from "./storage-types.ts";
 import { editRow, EMPTY_TABLE, putRow, removeRow, rowAt, rowsOf } from "./table.ts";
 
+/** Whether it belongs in a list of what is cached. */
+export function isListed(dataset: Dataset): boolean {
+  return dataset.marked || dataset.numCached > 0;
+}
+
 function freeSwatch(draft: StateDraft): number {
   const marked = rowsOf(draft.root.datasets).filter((dataset) => dataset.marked);
   const taken = new Set(marked.map((dataset) => dataset.swatch));
@@ -38,7 +43,7 @@ export function openDataset(draft: StateDraft, rddId: number): Editable<Dataset>
 
 /** An unpersisted dataset needs no record of its blocks once the last has gone. */
 export function forgetRemovedBlocks(dataset: Editable<Dataset>): void {
-  if (!dataset.marked && dataset.numCached === 0) dataset.blocks = EMPTY_TABLE;
+  if (!isListed(dataset)) dataset.blocks = EMPTY_TABLE;
 }
 
 export function datasetMarked(draft: StateDraft, event: EventOf<"datasetMarked">): void {

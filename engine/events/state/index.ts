@@ -1,4 +1,5 @@
 export { findBlock } from "./blocks.ts";
+export { isListed } from "./datasets.ts";
 export { MAX_ITEMISED_TASKS } from "./jobs.ts";
 export { reduce } from "./reduce.ts";
 export { type Application, type EngineState, initialState, type Run } from "./state.ts";

@@ -1,4 +1,5 @@
 import { formatBytes } from "../format.ts";
+import { sumOf } from "../sum.ts";
 import type { EngineState } from "./state.ts";
 import { rowsOf } from "./table.ts";
 
@@ -6,14 +7,14 @@ import { rowsOf } from "./table.ts";
 export function summarize(state: EngineState): string {
   const alive = state.executors.filter((executor) => !executor.lost);
   if (alive.length === 0) return "No executors";
-  const cores = alive.reduce((sum, executor) => sum + executor.cores, 0);
+  const cores = sumOf(alive, (executor) => executor.cores);
   const unit = cores === 1 ? "core" : "cores";
   const work =
     state.activeJobIds.length > 0 ? `${state.activeTasks.length} of ${cores} ${unit} busy` : `${cores} ${unit} idle`;
 
   const datasets = rowsOf(state.datasets);
-  const memory = datasets.reduce((sum, dataset) => sum + dataset.bytes.memory, 0);
-  const disk = datasets.reduce((sum, dataset) => sum + dataset.bytes.disk, 0);
+  const memory = sumOf(datasets, (dataset) => dataset.bytes.memory);
+  const disk = sumOf(datasets, (dataset) => dataset.bytes.disk);
   if (memory + disk === 0) return `${work} · nothing cached`;
   if (memory === 0) return `${work} · ${formatBytes(disk)} cached on disk`;
   return `${work} · ${formatBytes(memory)} cached in memory${disk > 0 ? `, ${formatBytes(disk)} on disk` : ""}`;
