@@ -1,0 +1,49 @@
+import type { Definition, Family } from "./definition.ts";
+
+/** Every family, under its heading on the reference page. */
+export const FAMILIES: Readonly<Record<string, Family>> = {};
+
+/** A definition with its main name, which its aliases share. */
+export type FunctionDefinition = Definition & { readonly name: string };
+
+const BY_NAME = new Map<string, FunctionDefinition>();
+for (const family of Object.values(FAMILIES)) {
+  for (const [name, definition] of Object.entries(family)) {
+    const named = { ...definition, name };
+    for (const alias of [name, ...(definition.aliases ?? [])]) BY_NAME.set(alias, named);
+  }
+}
+
+export function lookupFunction(name: string): FunctionDefinition | undefined {
+  return BY_NAME.get(name.toLowerCase());
+}
+
+/** The definition of a call that has been analyzed. */
+export function definitionOf(name: string): FunctionDefinition {
+  const definition = lookupFunction(name);
+  if (definition === undefined) throw new Error(`An analyzed plan calls ${name}, which is not a function.`);
+  return definition;
+}
+
+/** The names that a user can call, aliases included. */
+export function functionNames(): string[] {
+  return [...BY_NAME].flatMap(([name, { hidden }]) => (hidden === true ? [] : name)).sort();
+}
+
+export function isDeterministic(name: string): boolean {
+  const definition = definitionOf(name);
+  return definition.kind !== "scalar" || definition.varies === undefined;
+}
+
+/** Whether the runtime computes it: `rand`, `randn`, `monotonically_increasing_id` and `spark_partition_id`. */
+export function needsRowState(name: string): boolean {
+  const definition = definitionOf(name);
+  return definition.kind === "scalar" && definition.varies === "rowState";
+}
+
+/** Whether a null in any argument always gives null. */
+export function isNullIntolerant(name: string): boolean {
+  const definition = definitionOf(name);
+  if (definition.kind !== "scalar") return false;
+  return definition.nulls === undefined || definition.nulls === "strict" || definition.nulls === "partial";
+}
