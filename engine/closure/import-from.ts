@@ -1,0 +1,3 @@
+export function importFrom(_parent: string, specifier: string, options?: ImportCallOptions): Promise<unknown> {
+  return options ? import(specifier, { with: { type: "json" } }) : import(specifier);
+}
