@@ -46,3 +46,7 @@ function cut(file: DataFile, splitBytes: number): FilePiece[] {
     return { ...file, start, length: Math.min(splitBytes, file.size - start) };
   });
 }
+
+export function wholeFile(file: ListedFile): FilePiece {
+  return { ...file, partitionValues: [], start: 0, length: file.size };
+}

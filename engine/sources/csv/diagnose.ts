@@ -1,0 +1,149 @@
+// Spark's defaults read many everyday files as nonsense, without a word. The answer here stays Spark's, so that a
+// notebook means the same on a real cluster, but the cause is named, with the option that fixes it.
+import type { Schema } from "../../sql/types/data-type.ts";
+import { isNumeric } from "../../sql/types/data-type.ts";
+import type { ListedFile } from "../list-files.ts";
+import type { Options } from "../options.ts";
+import { wholeFile } from "../splits.ts";
+import { csvOptions, type CsvOptions } from "./csv-options.ts";
+import { headOf } from "./head.ts";
+import { excerpt } from "./tidy.ts";
+import { firstRecords, type Fields } from "./tokenizer.ts";
+
+const SAMPLE_RECORDS = 200;
+
+interface Sample {
+  readonly text: string;
+  readonly records: readonly Fields[];
+  readonly options: CsvOptions;
+  readonly given: Options;
+  readonly schema: Schema;
+}
+
+type Check = (sample: Sample) => string | undefined;
+
+/** Only the first of these is told, since it would be the cause of the others. */
+const SHAPE_CHECKS: readonly Check[] = [encoding, separator, lineBreaks, doubledQuotes, title, raggedRows];
+
+export async function diagnoseCsv(file: ListedFile, given: Options, schema: Schema): Promise<string[]> {
+  const options = csvOptions(given);
+  const text = await headOf(wholeFile(file), options);
+  const columns = schema.filter(({ name }) => name !== options.corruptColumn);
+  const sample = { text, records: firstRecords(text, options, SAMPLE_RECORDS), options, given, schema: columns };
+  if (sample.records.length === 0) return [];
+  for (const check of [...SHAPE_CHECKS, missedHeader]) {
+    const finding = check(sample);
+    if (finding !== undefined) return [finding];
+  }
+  return [...valueFindings(sample)];
+}
+
+function fix(name: string, value: string | boolean): string {
+  return `.option("${name}", ${value === '"' ? `'"'` : JSON.stringify(value)})`;
+}
+
+function commonWidth(records: readonly Fields[]): { width: number; share: number } {
+  const counts = new Map<number, number>();
+  for (const { length } of records) counts.set(length, (counts.get(length) ?? 0) + 1);
+  const [width = 0, count = 0] = [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0] ?? [];
+  return { width, share: count / records.length };
+}
+
+function encoding({ text, options }: Sample): string | undefined {
+  if (options.encoding !== "utf-8") return undefined;
+  if (text.slice(0, 16).split("\0").length > 3) {
+    return `seems to be UTF-16. Read it with ${fix("encoding", /^\uFFFD*.\0/.test(text) ? "UTF-16LE" : "UTF-16BE")}.`;
+  }
+  if (!text.includes("\uFFFD")) return undefined;
+  return `is not UTF-8, so some characters are lost. Give its encoding, such as ${fix("encoding", "windows-1252")}.`;
+}
+
+function separator({ text, records, options }: Sample): string | undefined {
+  const now = commonWidth(records);
+  for (const sep of [";", "\t", "|", ","]) {
+    const other = commonWidth(firstRecords(text, { ...options, sep }, SAMPLE_RECORDS));
+    const isBetter = now.width === 1 || (records[0]?.length === 1 && other.share > now.share);
+    if (sep !== options.sep && other.width > 1 && other.share >= 0.6 && isBetter) {
+      return `seems to be separated by ${JSON.stringify(sep)}, not ${JSON.stringify(options.sep)}. Read it with ${fix("sep", sep)}.`;
+    }
+  }
+  return undefined;
+}
+
+function lineBreaks({ text, records, options }: Sample): string | undefined {
+  if (options.multiLine) return undefined;
+  const whole = firstRecords(text, { ...options, multiLine: true, escape: options.quote }, SAMPLE_RECORDS);
+  const hasBreaks = whole.some((fields) => fields.some((value) => value?.includes("\n")));
+  if (!hasBreaks || commonWidth(whole).share < commonWidth(records).share) return undefined;
+  return `has line breaks inside quotes, which cut its records in two. Read it with ${fix("multiLine", true)}.`;
+}
+
+function doubledQuotes({ records, options, given }: Sample): string | undefined {
+  const { quote } = options;
+  const value = records.flat().find((field) => field?.startsWith(quote) && field.includes(quote + quote));
+  if (!value || quote === "" || "escape" in given) return undefined;
+  return `doubles the quotes inside a field, as in ${excerpt(value)}. Read it with ${fix("escape", quote)}.`;
+}
+
+function title({ records, options }: Sample): string | undefined {
+  const filled = (fields: Fields): number => fields.filter(Boolean).length;
+  const [first = []] = records;
+  const { width } = commonWidth(records);
+  const wideRecord = records.slice(1, 10).some((fields) => filled(fields) === width);
+  const isPadded = options.header && first.length === width && width > 2;
+  if (filled(first) > 1 || !wideRecord || !(first.length < width || isPadded)) return undefined;
+  const line = first[0] ?? "";
+  const remedy = /^[#%;]/.test(line)
+    ? `Skip such lines with ${fix("comment", line[0]!)}.`
+    : `Remove the lines above the header, or start each with # and add ${fix("comment", "#")}.`;
+  return `seems to have a title above its ${width} columns: ${excerpt(line)}. ${remedy}`;
+}
+
+function raggedRows({ records, options, given, schema }: Sample): string | undefined {
+  const odd = records.find((fields) => fields.length !== schema.length);
+  if (odd === undefined || "mode" in given) return undefined;
+  const outcome = odd.length > schema.length ? "The extra ones are dropped" : "The missing ones become null";
+  const record = excerpt(odd.map((value) => value ?? "").join(options.sep));
+  return `has a record with ${odd.length} fields where ${schema.length} are expected: ${record}. ${outcome}; ${fix("mode", "FAILFAST")} refuses such records.`;
+}
+
+function missedHeader({ records, given }: Sample): string | undefined {
+  const [first = [], ...rest] = records;
+  const startsWithDigit = (value: string | null | undefined): boolean => /^[-+]?\d/.test(value ?? "");
+  if ("header" in given || rest.length === 0 || first.some((value) => !value || startsWithDigit(value)))
+    return undefined;
+  if (!first.some((_, index) => rest.every((fields) => startsWithDigit(fields[index])))) return undefined;
+  return `seems to start with column names, which are read as data. Read it with ${fix("header", true)}.`;
+}
+
+const PLAIN_NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+const NULL_WORD = /^(NA|N\/A|#N\/A|null|None|nan|\\N|-|\?)$/i;
+
+/** Columns whose values were meant as numbers or dates, but come out as text or null. */
+function* valueFindings({ records, options, given, schema }: Sample): Iterable<string> {
+  const rows = records.slice(options.header ? 1 : 0);
+  for (const [index, { name, type }] of schema.entries()) {
+    const values = rows.map((fields) => fields[index] ?? "").filter((value) => value && value !== options.nullValue);
+    const staysText = type.kind === "string" && options.inferSchema;
+    const becomesNull = type.kind !== "string" && !options.inferSchema && !("mode" in given);
+    if (values.length === 0 || !(staysText || becomesNull)) continue;
+    const all = (pattern: RegExp): boolean => values.every((value) => pattern.test(value));
+    const odd = values.filter((value) => !PLAIN_NUMBER.test(value.trim()));
+    const outcome = `in the column ${name}, which ${staysText ? "therefore stays text" : "become null"}`;
+    if (all(/^\d{1,4}[./-](\d\d?|[A-Za-z]{3})[./-]\d{1,4}\b/) && !all(/^\d{4}-\d\d?-/)) {
+      const key = all(/:/) ? "timestampFormat" : "dateFormat";
+      if (options[key] !== undefined) continue;
+      yield `has dates such as ${excerpt(values[0]!)} ${outcome}. Give their pattern, such as ${fix(key, key === "dateFormat" ? "dd/MM/yyyy" : "dd/MM/yyyy HH:mm")}.`;
+    } else if (odd[0] === undefined || !(staysText || isNumeric(type))) {
+      continue;
+    } else if (odd.length < values.length && odd.every((value) => NULL_WORD.test(value))) {
+      if (staysText)
+        yield `has values such as ${excerpt(odd[0])} ${outcome}. Read it with ${fix("nullValue", odd[0])}.`;
+    } else if (
+      odd.every((value) => /^[-+(−]?[$€£]? ?\d[\d.,' \u00A0\u202F]*[%)€-]?$/.test(value) && !/^[\d ]+$/.test(value))
+    ) {
+      if (type.kind === "decimal") continue;
+      yield `has numbers such as ${excerpt(odd[0])} ${outcome}. Read them as text, and convert them with regexp_replace and cast.`;
+    }
+  }
+}

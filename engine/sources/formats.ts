@@ -1,0 +1,16 @@
+import { SparkError } from "../errors.ts";
+import { csv } from "./csv/csv.ts";
+import type { FileFormat } from "./format.ts";
+import { parquet } from "./parquet/parquet.ts";
+
+const FORMATS: ReadonlyMap<string, FileFormat> = new Map([
+  ["csv", csv],
+  ["parquet", parquet],
+]);
+
+export function formatNamed(name: string): FileFormat {
+  const format = FORMATS.get(name.toLowerCase());
+  if (format !== undefined) return format;
+  const known = [...FORMATS.keys()].join(" and ");
+  throw new SparkError("DATA_SOURCE_NOT_FOUND", `Failed to find the data source: ${name}. Spillway reads ${known}.`);
+}

@@ -1,0 +1,72 @@
+// Spark keeps its own schema in a Parquet file's footer, as JSON. It alone tells an interval from an integer.
+import * as types from "../../sql/types/data-type.ts";
+import type { DataType, DayTimeUnit, Field, YearMonthUnit } from "../../sql/types/data-type.ts";
+
+export const SPARK_SCHEMA_KEY = "org.apache.spark.sql.parquet.row.metadata";
+
+type JsonType =
+  | string
+  | {
+      readonly fields?: readonly { readonly name: string; readonly type: JsonType }[];
+      readonly elementType?: JsonType;
+      readonly keyType?: JsonType;
+      readonly valueType?: JsonType;
+    };
+
+export function toSparkJson(type: DataType): unknown {
+  switch (type.kind) {
+    case "array":
+      return { type: "array", elementType: toSparkJson(type.element), containsNull: true };
+    case "map":
+      return {
+        type: "map",
+        keyType: toSparkJson(type.key),
+        valueType: toSparkJson(type.value),
+        valueContainsNull: true,
+      };
+    case "struct":
+      return {
+        type: "struct",
+        fields: type.fields.map((one) => ({
+          name: one.name,
+          type: toSparkJson(one.type),
+          nullable: true,
+          metadata: {},
+        })),
+      };
+    default:
+      return types.schemaTypeName(type);
+  }
+}
+
+/** Gives a function that turns a column's integers back into the intervals that the footer says they are. */
+export function withIntervals(footer: string | undefined): (column: Field) => Field {
+  if (!footer?.includes('"interval ')) return (column) => column;
+  const schema = JSON.parse(footer) as JsonType;
+  return (column) => restoreField(column, schema);
+}
+
+function restoreField(column: Field, struct: JsonType): Field {
+  const json = typeof struct === "string" ? undefined : struct.fields?.find(({ name }) => name === column.name);
+  return { ...column, type: restore(column.type, json?.type) };
+}
+
+function restore(type: DataType, json: JsonType = ""): DataType {
+  if (typeof json === "string") {
+    const [, start, end = start] = /^interval (\w+)(?: to (\w+))?$/.exec(json) ?? [];
+    if (start === undefined) return type;
+    return type.kind === "integer"
+      ? types.yearMonthInterval(start as YearMonthUnit, end as YearMonthUnit)
+      : types.dayTimeInterval(start as DayTimeUnit, end as DayTimeUnit);
+  }
+  switch (type.kind) {
+    case "array":
+      return types.arrayOf(restore(type.element, json.elementType));
+    case "map":
+      return types.mapOf(restore(type.key, json.keyType), restore(type.value, json.valueType));
+    case "struct":
+      return types.structOf(type.fields.map((member) => restoreField(member, json)));
+    default:
+      return type;
+  }
+}
