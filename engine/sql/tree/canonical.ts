@@ -3,7 +3,7 @@ import { typeName } from "../types/data-type.ts";
 import type { Value } from "../types/value.ts";
 import type { Call, Expression, FrameBound, Literal, SortOrder, Subquery } from "./expression.ts";
 import { outputOf } from "./output.ts";
-import type { LogicalPlan } from "./plan.ts";
+import type { LogicalPlan, Project } from "./plan.ts";
 import { childPlans, replaceOuterReferences } from "./plans.ts";
 
 /** Gives the text that stands for an attribute or lambda variable, by its id. */
@@ -118,10 +118,11 @@ const planKeys = new WeakMap<LogicalPlan, string>();
 
 /**
  * A short key that is equal for plans with the same result in Spark's sense (`sameResult`): ids, column names, table
- * aliases and views do not count, and everything else does. It is remembered for each node.
+ * aliases, views and a selection of all columns do not count, and everything else does. It is remembered for each node.
  */
 export function canonicalPlan(plan: LogicalPlan): string {
   if (plan.kind === "subqueryAlias" || plan.kind === "view") return canonicalPlan(plan.child);
+  if (plan.kind === "project" && keepsAllColumns(plan)) return canonicalPlan(plan.child);
   let key = planKeys.get(plan);
   if (key === undefined) {
     const children = childPlans(plan).map(canonicalPlan);
@@ -131,6 +132,11 @@ export function canonicalPlan(plan: LogicalPlan): string {
     planKeys.set(plan, key);
   }
   return key;
+}
+
+function keepsAllColumns({ list, child }: Project): boolean {
+  const input = outputOf(child);
+  return list.length === input.length && list.every((item, i) => item.kind === "attribute" && item.id === input[i]?.id);
 }
 
 export function sameResult(left: LogicalPlan, right: LogicalPlan): boolean {
@@ -163,6 +169,8 @@ function ownParts(plan: LogicalPlan): unknown[] {
     case "inMemoryRelation":
       return [identityOf(plan.handle), types()];
     case "project":
+      // Renaming a column makes a different plan, though the new name does not count.
+      return plan.list.map((item) => `${item.kind} ${text(item)}`);
     case "window":
       return plan.list.map(text);
     case "filter":
