@@ -1,10 +1,10 @@
 // Bundles everything that Node runs. The entries share chunks, so that a cell which imports
 // "spillway" gets the very module that its driver uses.
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { buildIfStale, root } from "./stale.mjs";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
 const entries = {
   index: "engine/api/index.ts",
   executor: "workers/executor.ts",
@@ -12,10 +12,11 @@ const entries = {
   cli: "server/cli.ts",
 };
 
-export default async function buildNode() {
-  await build({
+async function bundle() {
+  const { build } = await import("esbuild");
+  const { metafile } = await build({
     absWorkingDir: root,
-    entryPoints: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(root + file))),
+    entryPoints: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(path.join(root, file)))),
     outdir: "dist",
     chunkNames: "chunk-[hash]",
     bundle: true,
@@ -24,8 +25,16 @@ export default async function buildNode() {
     platform: "node",
     format: "esm",
     target: "node20",
+    metafile: true,
     logLevel: "warning",
   });
+  for (const name of readdirSync(path.join(root, "dist"))) {
+    if (name.startsWith("chunk-") && !(`dist/${name}` in metafile.outputs)) rmSync(path.join(root, "dist", name));
+  }
+}
+
+export default function buildNode() {
+  return buildIfStale({ name: "node", inputs: ["engine", "server", "workers"], output: "dist/cli.js" }, bundle);
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await buildNode();
