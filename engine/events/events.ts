@@ -264,7 +264,18 @@ export type JobEvent =
       readonly metrics: Readonly<TaskMetrics>;
     };
 
-export type EventBody = ClusterEvent | DatasetEvent | JobEvent | BlockEvent | MemoryEvent;
+/** A change that adaptive execution made to a query's plan, once it knew some shuffles' real sizes. */
+export interface Adaptation {
+  readonly change: "coalesce" | "splitSkew" | "broadcast" | "skipEmpty";
+  readonly shuffleIds: readonly number[];
+  /** A sentence for people, with the numbers in it. */
+  readonly reason: string;
+  readonly numbers: Readonly<Record<string, number>>;
+}
+
+export type PlanEvent = Adaptation & { readonly type: "planAdapted"; readonly runId: RunId | null };
+
+export type EventBody = ClusterEvent | DatasetEvent | JobEvent | BlockEvent | MemoryEvent | PlanEvent;
 
 /** `seq` counts from 0 within an application, and `time` is milliseconds since the Unix epoch. */
 export type EngineEvent = EventBody & { readonly seq: number; readonly time: number };

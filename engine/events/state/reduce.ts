@@ -34,6 +34,7 @@ const REDUCERS: { readonly [Type in EngineEvent["type"]]: Reducer<EventOf<Type>>
   blockRemoved,
   memoryChanged,
   spilled,
+  planAdapted: () => {},
 };
 
 function advanceClock(draft: StateDraft, time: number): void {
