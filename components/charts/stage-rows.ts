@@ -1,0 +1,47 @@
+// Which stages a cell shows, and under what names.
+import { type EngineState, rowAt, type Run, type Stage, type StageAttempt } from "../../engine/events/state/index.ts";
+import { datasetTitle } from "./text.ts";
+
+/** One bar: an attempt at a stage, or a stage that has had none. */
+export interface StageRow {
+  readonly stage: Stage;
+  readonly attempt: StageAttempt | null;
+}
+
+export function stageRows(state: EngineState, run: Run): StageRow[] {
+  return run.stageIds.flatMap((stageId): StageRow[] => {
+    const stage = rowAt(state.stages, stageId);
+    if (!stage) return [];
+    if (stage.attempts.length === 0) return [{ stage, attempt: null }];
+    return stage.attempts.map((attempt) => ({ stage, attempt }));
+  });
+}
+
+export type StageStatus = Stage["unsubmitted"] | StageAttempt["status"];
+
+export function statusOf({ stage, attempt }: StageRow): StageStatus {
+  return attempt?.status ?? stage.unsubmitted;
+}
+
+const URGENCY: Readonly<Record<StageStatus, number>> = {
+  active: 0,
+  failed: 1,
+  complete: 2,
+  pending: 3,
+  skipped: 3,
+  abandoned: 3,
+};
+
+/** The rows that matter most, in their own order: what is running, what failed, and then the latest. */
+export function mostTelling(rows: readonly StageRow[], limit: number): StageRow[] {
+  const ranked = rows.toReversed().sort((a, b) => URGENCY[statusOf(a)] - URGENCY[statusOf(b)]);
+  const chosen = new Set(ranked.slice(0, limit));
+  return rows.filter((row) => chosen.has(row));
+}
+
+/** What a stage works on and what it does, such as "trips, sortBy". */
+export function stageTitle(state: EngineState, stage: Stage): string {
+  const cached = stage.rdds.map(({ rddId }) => rowAt(state.datasets, rddId)).find((dataset) => dataset?.label);
+  const operation = stage.shuffleId === null ? stage.name : (stage.rdds[0]?.operation ?? stage.name);
+  return cached ? `${datasetTitle(cached)}, ${operation}` : operation;
+}
