@@ -9,7 +9,9 @@ const entries = {
   index: "engine/api/index.ts",
   executor: "workers/executor.ts",
   driver: "workers/driver.ts",
+  "import-hooks": "workers/import-hooks.ts",
   cli: "server/cli.ts",
+  run: "server/run/main.ts",
 };
 
 async function bundle() {

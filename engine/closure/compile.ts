@@ -80,5 +80,5 @@ function compile({ text, form, origin, variables, assigned }: Code): Factory {
   const source = `${head}\n${" ".repeat(origin.column)}${text}${close}]; }; }`;
   const script = new Script(source, { filename: origin.url, lineOffset: origin.line - 1 });
   const link = script.runInThisContext() as (...helpers: Function[]) => Factory;
-  return link(methodOf, (specifier: string, options?: ImportCallOptions) => importFrom(origin.url, specifier, options));
+  return link(methodOf, (specifier: string) => importFrom(origin.url, specifier));
 }

@@ -9,6 +9,8 @@ export type Slot = unknown;
 export interface Graph {
   readonly root: Slot;
   readonly parts: readonly Part[];
+  /** Instances within the plain data. Cloning keeps their fields and who they are, but not their prototypes. */
+  readonly records: readonly { readonly prototype: Slot; readonly instances: readonly object[] }[];
 }
 
 export function linkTo(index: number): Slot {
@@ -85,8 +87,6 @@ export type Part =
   | FunctionPart
   | ImportPart
   | ObjectPart
-  /** The usual record: an instance whose fields are all plain data. */
-  | { readonly kind: "instance"; readonly prototype: Slot; readonly fields: object }
   | { readonly kind: "variable"; readonly value: Slot }
   | { readonly kind: "prototype"; readonly of: Slot }
   | { readonly kind: "bound"; readonly target: Slot; readonly receiver: Slot; readonly leading: readonly Slot[] }

@@ -1,7 +1,7 @@
 // Reads a function's text: what it takes from outside, and the text to compile on another thread.
 import type { AnyNode, Class, Program } from "acorn";
 import type { Code } from "./format.ts";
-import { GUARD, IMPORT, PARENT, WRITES } from "./names.ts";
+import { CHECKS, IMPORT, PARENT, WRITES } from "./names.ts";
 import { applyEdits, blank, outerUses, parse, thisOwner, walk, type Edit } from "./syntax.ts";
 
 export interface FreeVariable {
@@ -22,6 +22,8 @@ export interface FunctionSource {
   readonly head: string;
 }
 
+const CHECK_NAMES = new Set<string>(Object.values(CHECKS));
+
 const CACHE_LIMIT = 10_000;
 const cache = new Map<string, FunctionSource | { readonly refusal: string }>();
 
@@ -40,7 +42,7 @@ const WRAPPERS = [
 ] as const;
 
 function analyze(source: string): FunctionSource | { readonly refusal: string } {
-  const options = { allowSuperOutsideMethod: true, checkPrivateFields: true, allowImportExportEverywhere: true };
+  const options = { allowSuperOutsideMethod: true, allowImportExportEverywhere: true };
   for (const [open, close] of WRAPPERS) {
     const wrapped = open + source + close;
     let program: Program;
@@ -133,9 +135,14 @@ class Reader {
       if (!inClass) this.refusal = "uses `super` away from its class";
     } else if (node.type === "ImportExpression") {
       this.replace(node.start, node.start + IMPORT.length, IMPORT);
-    } else if (node.type === "CallExpression" && node.callee.type === "Identifier" && node.callee.name === GUARD) {
-      this.replace(node.start, node.start + GUARD.length + 1, "");
-      this.replace(node.end - 1, node.end, "");
+    } else if (
+      node.type === "CallExpression" &&
+      node.callee.type === "Identifier" &&
+      CHECK_NAMES.has(node.callee.name)
+    ) {
+      const opened = node.callee.end + 1;
+      this.replace(node.start, opened, "");
+      this.replace(node.arguments[0]?.end ?? opened, node.end, "");
     }
   }
 
@@ -144,7 +151,7 @@ class Reader {
     const rewritten = new Set<AnyNode>();
     for (const { identifier, assigns } of outerUses(this.program)) {
       const { name, start } = identifier;
-      if (name === GUARD || name === IMPORT) continue;
+      if (CHECK_NAMES.has(name) || name === IMPORT) continue;
       if (this.dropped.some((node) => node.start <= start && start < node.end)) continue;
       if (name === "arguments") this.refusal = "uses the `arguments` around it. Copy them into a const first";
       const variable = free.get(name) ?? { name, assigned: false, members: new Set() };

@@ -1,4 +1,4 @@
-// Names that rewritten code uses. Each stands in for a keyword of the same length, so that columns stay put.
+// Names that rewritten code uses. One that stands in for a keyword has its length, so that columns stay put.
 
 /** `this` in an arrow function, as a variable, since the inspector hides the real one. */
 export const THIS = "ᐟhis";
@@ -9,8 +9,8 @@ export const IMPORT = "ᐟmport";
 /** A class's parent, which arrives as a value. */
 export const PARENT = "ᐞ";
 
-/** Wraps an operand that must not be a Column. It is taken out of functions that are sent. */
-export const GUARD = "ᐟ";
+/** Checks that the driver makes in users' code. Each returns its first argument, and is taken out of what is sent. */
+export const CHECKS = { operand: "ᐟ", loop: "ᐟloop", resume: "ᐟresume" } as const;
 
 /** Holds the variables that a sent function assigns, and passes each write on to the others that use it. */
 export const WRITES = "ᐠ";

@@ -30,11 +30,16 @@ export function packObject(value: object, trail: Trail, packer: Packer): Part {
   const obstacle = prototype && obstacleIn(prototype);
   if (obstacle) throw notSerializable(trail, obstacle);
 
-  const base = baseOf(value);
-  if (base === "object" && packer.plain.hasFields(value, true)) {
-    return { kind: "instance", prototype: prototype && packer.link(prototype, trail, null), fields: { ...value } };
-  }
-  return takeApart(value, base, trail, packer);
+  return takeApart(value, baseOf(value), trail, packer);
+}
+
+/** Whether objects with this prototype are nothing but their fields. */
+export function isRecordPrototype(prototype: object | null): boolean {
+  if (prototype === null) return true;
+  const isSpecial = Object.values(BASE_PROTOTYPES).some(
+    (base) => base !== Object.prototype && (base === prototype || Object.prototype.isPrototypeOf.call(base, prototype)),
+  );
+  return !isSpecial && !(SEND in prototype) && obstacleIn(prototype) === null;
 }
 
 const BASE_PROTOTYPES = {

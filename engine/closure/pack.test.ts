@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import * as os from "node:os";
 import path from "node:path";
+import { Command } from "commander";
 import fc from "fast-check";
 import { distance } from "fastest-levenshtein";
-import MagicString from "magic-string";
 import { afterAll, describe, expect, test } from "vitest";
 import { pack } from "./pack.ts";
 import { SEND } from "./sendable.ts";
@@ -78,7 +78,7 @@ describe("functions", () => {
     expect(await call(String, 1)).toBe("1");
     const all = () => [max(1, 3), path.basename("a/b"), os.EOL, createHash("md5").digest("hex").length, scaled(2)];
     expect(await call(all)).toEqual([3, "b", os.EOL, 32, 6]);
-    expect(await call(() => [distance("a", "ab"), new MagicString("a").append("b").toString()])).toEqual([1, "ab"]);
+    expect(await call(() => [distance("a", "ab"), new Command("ab").name()])).toEqual([1, "ab"]);
     expect(await echo(distance)).toBe(distance);
   });
 

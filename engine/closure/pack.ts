@@ -2,7 +2,7 @@ import { isSameVariable, type Capture } from "./captures.ts";
 import { linkTo, type Graph, type Part, type Property, type Slot } from "./format.ts";
 import { symbolId } from "./identity.ts";
 import { packFunction } from "./pack-function.ts";
-import { packObject } from "./pack-object.ts";
+import { isRecordPrototype, packObject } from "./pack-object.ts";
 import type { Packer } from "./packer.ts";
 import { PlainData } from "./plain-data.ts";
 import type { Packed } from "./sendable.ts";
@@ -23,7 +23,8 @@ interface CaptureSlot {
 }
 
 class GraphPacker implements Packer {
-  readonly plain = new PlainData();
+  private readonly plain = new PlainData((prototype) => this.recordsOf(prototype));
+  private readonly records = new Map<object | null, { prototype: Slot; instances: object[] } | null>();
   private readonly parts: Part[] = [];
   private readonly links = new Map<unknown, Slot>();
   private readonly waiting: { readonly index: number; readonly trail: Trail }[] = [];
@@ -34,7 +35,16 @@ class GraphPacker implements Packer {
     // The list grows as it is read, which keeps deep structures off the call stack.
     for (const { index, trail } of this.waiting) this.parts[index] = this.partOf(trail);
     for (const sameName of this.captures.values()) this.addVariables(sameName);
-    return { root, parts: this.parts };
+    return { root, parts: this.parts, records: [...this.records.values()].filter((group) => group !== null) };
+  }
+
+  private recordsOf(type: object | null): object[] | null {
+    let group = this.records.get(type);
+    if (group === undefined) {
+      group = isRecordPrototype(type) ? { prototype: type && this.link(type, null, null), instances: [] } : null;
+      this.records.set(type, group);
+    }
+    return group?.instances ?? null;
   }
 
   slot(value: unknown, from: Trail | null, step: Trail["step"]): Slot {
@@ -51,7 +61,7 @@ class GraphPacker implements Packer {
     return link;
   }
 
-  add(part: Part): Slot {
+  private add(part: Part): Slot {
     return linkTo(this.parts.push(part) - 1);
   }
 

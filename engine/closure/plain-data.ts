@@ -1,4 +1,5 @@
 // Tells data that structured cloning copies faithfully from data that has to be taken apart.
+import { types } from "node:util";
 import { SEND } from "./sendable.ts";
 
 /** Deeper data, which takes in all cycles, is taken apart, since cloning it could overflow the stack. */
@@ -16,7 +17,8 @@ const CLONED_WHOLE = new Set<unknown>(
   ].flatMap((types) => types.map((type): unknown => type.prototype)),
 );
 
-export function hasOnlyFields(value: object): boolean {
+function hasOnlyFields(value: object): boolean {
+  if (types.isProxy(value)) return false;
   return Reflect.ownKeys(value).every((key) => {
     const property = Object.getOwnPropertyDescriptor(value, key);
     return typeof key === "string" && property?.enumerable === true && "value" in property;
@@ -26,6 +28,9 @@ export function hasOnlyFields(value: object): boolean {
 export class PlainData {
   private readonly verdicts = new Map<object, boolean>();
   private visited = 0;
+
+  /** `recordsOf` gives a list for the instances of a class that may count as plain, or null if they may not. */
+  constructor(private readonly recordsOf: (prototype: object | null) => object[] | null = () => null) {}
 
   has(value: unknown, careful = true, depth = 0): boolean {
     if (typeof value !== "object") return typeof value !== "function" && typeof value !== "symbol";
@@ -39,7 +44,7 @@ export class PlainData {
     return plain;
   }
 
-  hasFields(value: object, careful: boolean, depth = 0): boolean {
+  private hasFields(value: object, careful: boolean, depth: number): boolean {
     if (careful && !hasOnlyFields(value)) return false;
     for (const key in value) {
       if (!this.has((value as Record<string, unknown>)[key], careful, depth)) return false;
@@ -48,13 +53,19 @@ export class PlainData {
   }
 
   private hasContents(value: object, careful: boolean, depth: number): boolean {
-    const prototype: unknown = Object.getPrototypeOf(value);
+    const prototype = Object.getPrototypeOf(value) as object | null;
     if (prototype === Object.prototype) return !(SEND in value) && this.hasFields(value, careful, depth);
     if (prototype === Array.prototype) return this.hasMembers(value as unknown[], careful, depth);
     if (prototype === Set.prototype) return this.hasMembers([...(value as Set<unknown>)], careful, depth);
-    if (prototype !== Map.prototype) return CLONED_WHOLE.has(prototype);
-    const map = value as Map<unknown, unknown>;
-    return this.hasMembers([...map.keys()], careful, depth) && this.hasMembers([...map.values()], careful, depth);
+    if (prototype === Map.prototype) {
+      const map = value as Map<unknown, unknown>;
+      return this.hasMembers([...map.keys()], careful, depth) && this.hasMembers([...map.values()], careful, depth);
+    }
+    if (CLONED_WHOLE.has(prototype)) return true;
+    const records = this.recordsOf(prototype);
+    if (records === null || SEND in value || !this.hasFields(value, careful, depth)) return false;
+    records.push(value);
+    return true;
   }
 
   private hasMembers(members: readonly unknown[], careful: boolean, depth: number): boolean {

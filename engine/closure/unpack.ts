@@ -7,7 +7,8 @@ import type { Packed, Revive } from "./sendable.ts";
 
 /** Rebuilds a packed value, with fresh variables. Its plain data is the packed value's own, not a copy. */
 export async function unpack(packed: Packed, revive: Revive): Promise<unknown> {
-  const { root, parts } = packed.packed as Graph;
+  const graph = packed.packed as Graph;
+  const { parts } = graph;
   const builder = new Builder(parts);
   for (let index = 0; index < parts.length; index++) {
     const part = parts[index];
@@ -19,7 +20,7 @@ export async function unpack(packed: Packed, revive: Revive): Promise<unknown> {
       builder.failures.set(index, error);
     }
   }
-  return builder.build(root);
+  return builder.build(graph);
 }
 
 const BASES = {
@@ -40,14 +41,14 @@ class Builder {
     this.values = Array.from({ length: parts.length });
   }
 
-  build(root: Slot): unknown {
+  build({ root, records }: Graph): unknown {
+    for (const { prototype, instances } of records) {
+      const shared = this.valueOf(prototype) as object | null;
+      for (const instance of instances) Object.setPrototypeOf(instance, shared);
+    }
     const value = this.valueOf(root);
-    this.fill();
+    for (let fill = this.fills.pop(); fill; fill = this.fills.pop()) fill();
     return value;
-  }
-
-  private fill(): void {
-    for (let next = this.fills.pop(); next; next = this.fills.pop()) next();
   }
 
   private valueOf(slot: Slot): unknown {
@@ -66,8 +67,6 @@ class Builder {
         return this.makeFunction(part);
       case "object":
         return this.makeObject(part);
-      case "instance":
-        return Object.setPrototypeOf({ ...part.fields }, this.valueOf(part.prototype) as object | null);
       case "variable": {
         const variable = new Variable();
         this.fills.push(() => variable.set(this.valueOf(part.value)));

@@ -16,7 +16,13 @@ export type Work =
 
 export type ToDriver =
   /** Sent once, first. The driver moves into `folder` and starts its cluster. */
-  | { readonly type: "start"; readonly folder: string; readonly conf: Readonly<Record<string, string>> }
+  | {
+      readonly type: "start";
+      readonly folder: string;
+      readonly conf: Readonly<Record<string, string>>;
+      /** A busy driver hears no messages, so the server also writes the id of a cancelled run to this file. */
+      readonly stopFile?: string;
+    }
   /** The server sends one run at a time. */
   | { readonly type: "run"; readonly runId: RunId; readonly work: Work }
   | { readonly type: "cancel"; readonly runId: RunId };
@@ -26,6 +32,7 @@ export type FromDriver =
   | { readonly type: "ready" }
   | { readonly type: "startFailed"; readonly message: string }
   | { readonly type: "events"; readonly events: readonly EngineEvent[] }
+  /** May follow the run's end, when a timer that it set prints or fails. */
   | { readonly type: "outputs"; readonly runId: RunId; readonly outputs: readonly Output[] }
   /** Follows all of the run's outputs and events. */
   | { readonly type: "runEnded"; readonly runId: RunId; readonly outcome: RunOutcome };

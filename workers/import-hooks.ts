@@ -1,0 +1,1 @@
+export { load, resolve } from "../engine/cells/import-hooks.ts";
