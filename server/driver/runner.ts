@@ -89,11 +89,8 @@ export class Runner {
       : { kind: "cell", language: request.language, source: request.source, title: cellTitle(executionCount) };
     const run: Run = {
       id: `run-${randomId()}`,
-      work: work.kind,
       source: isPreview ? (cell.run?.source ?? "") : request.source,
       status: "running",
-      startedAt: Date.now(),
-      endedAt: null,
       showsPrevious: !isPreview,
     };
     this.current = { runId: run.id, cellId: cell.id, budget: new OutputBudget() };
@@ -111,7 +108,7 @@ export class Runner {
   private finish(outcome: RunOutcome): void {
     if (outcome === "failed") this.setQueue([]);
     if (this.current === undefined) return;
-    this.owner.commit({ type: "runEnded", cellId: this.current.cellId, outcome, time: Date.now() });
+    this.owner.commit({ type: "runEnded", cellId: this.current.cellId, outcome });
     this.current = undefined;
   }
 

@@ -13,7 +13,7 @@ export function pageHandler(folder: string): Handler {
   const assets = sirv(folder, { dev: true, etag: true, extensions: [] });
   return async (request, response, url) => {
     if (url.pathname !== "/") {
-      response.setHeader("Content-Security-Policy", policy("", url));
+      response.setHeader("Content-Security-Policy", contentSecurityPolicy("", url));
       return assets(request, response);
     }
     const html = await readFile(path.join(folder, "index.html"), "utf8").catch(() => {
@@ -21,7 +21,7 @@ export function pageHandler(folder: string): Handler {
     });
     response.writeHead(200, {
       "Content-Type": "text/html; charset=utf-8",
-      "Content-Security-Policy": policy(html, url),
+      "Content-Security-Policy": contentSecurityPolicy(html, url),
       "Cache-Control": "no-store",
     });
     response.end(html);
@@ -29,7 +29,7 @@ export function pageHandler(folder: string): Handler {
 }
 
 /** Only the page's own scripts run: its files, and by their hashes those that Next.js puts inline. */
-function policy(html: string, url: URL): string {
+export function contentSecurityPolicy(html: string, url: URL): string {
   const hashes = Array.from(html.matchAll(/<script[^>]*>([^]*?)<\/script>/g), ([, script = ""]) => script)
     .filter((script) => script !== "")
     .map((script) => `'sha256-${createHash("sha256").update(script).digest("base64")}'`);

@@ -36,6 +36,7 @@ export function editorTheme(): editor.IStandaloneThemeData {
       "editor.inactiveSelectionBackground": `${accent}1a`,
       "editorBracketMatch.background": token("line"),
       "editorBracketMatch.border": "#00000000",
+      ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, ink])),
       "editorBracketHighlight.unexpectedBracket.foreground": ink,
       "editorWidget.background": background,
       "editorError.foreground": token("warning"),

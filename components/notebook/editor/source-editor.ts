@@ -4,8 +4,6 @@ import type { ErrorOutput } from "../../../engine/events/output.ts";
 import styles from "./cell-editor.module.css";
 import { EDITOR_OPTIONS, LANGUAGES } from "./monaco.ts";
 
-const NO_BRACKET_COLOURS = { enabled: false, independentColorPoolPerBracketType: false };
-
 export interface SourceListener {
   /** Returns whether the text was taken. If not, the editor goes back to `from`. */
   onChange(from: string, to: string): boolean;
@@ -28,7 +26,7 @@ export class SourceEditor {
   ) {
     this.model = editor.createModel(source);
     this.model.setEOL(editor.EndOfLineSequence.LF);
-    this.model.updateOptions({ tabSize: 2, bracketColorizationOptions: NO_BRACKET_COLOURS });
+    this.model.updateOptions({ tabSize: 2 });
     this.editor = editor.create(host, { ...EDITOR_OPTIONS, model: this.model });
     this.errorMarks = this.editor.createDecorationsCollection();
     this.editor.onDidContentSizeChange(() => this.fit());

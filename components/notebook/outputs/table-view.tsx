@@ -80,7 +80,7 @@ const Cells = memo(function Cells({ columns, values }: CellsProps): ReactNode {
 
 function contentOf(value: string | null, { isGrouped }: TableColumn): ReactNode {
   if (value === null) return <span className={styles.null}>NULL</span>;
-  if (!isGrouped) return value;
+  if (!isGrouped) return value.replace(/\r\n|[\r\n]/g, "↵");
   return digitGroups(value).map((group, index) => (
     <span key={index} className={styles.group}>
       {group}

@@ -8,12 +8,9 @@ const DELETIONS_KEPT = 50;
 
 export interface Run {
   readonly id: RunId;
-  readonly work: "cell" | "preview";
   /** The text that ran, to which an error's position refers. */
   readonly source: string;
   readonly status: "running" | "stopping" | RunOutcome;
-  readonly startedAt: number;
-  readonly endedAt: number | null;
   /** Whether the cell still shows an earlier run's outputs, which stay until this one has its own or ends. */
   readonly showsPrevious: boolean;
 }

@@ -37,7 +37,7 @@ export type Change =
   | { readonly type: "runStarted"; readonly cellId: string; readonly run: Run; readonly executionCount: number | null }
   | { readonly type: "runStopping"; readonly cellId: string }
   | { readonly type: "printed"; readonly cellId: string; readonly outputs: readonly Output[] }
-  | { readonly type: "runEnded"; readonly cellId: string; readonly outcome: RunOutcome; readonly time: number }
+  | { readonly type: "runEnded"; readonly cellId: string; readonly outcome: RunOutcome }
   /** The variables are gone, so nothing can be previewed. */
   | { readonly type: "driverReplaced" };
 
@@ -102,7 +102,7 @@ function afterRunChange(cell: LiveCell, change: RunChange): LiveCell {
   const outputs = run.showsPrevious ? [] : cell.outputs;
   const current = { ...run, showsPrevious: false };
   if (change.type === "printed") return { ...cell, outputs: change.outputs.reduce(appended, outputs), run: current };
-  return { ...cell, outputs, run: { ...current, status: change.outcome, endedAt: change.time } };
+  return { ...cell, outputs, run: { ...current, status: change.outcome } };
 }
 
 function appended(outputs: readonly Output[], output: Output): readonly Output[] {
