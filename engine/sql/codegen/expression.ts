@@ -1,4 +1,5 @@
 // Turns resolved expressions into DuckDB SQL whose type is exactly the `duckType` of theirs.
+import { constantString } from "../functions/constants.ts";
 import {
   type ArgumentSql,
   type CallInfo,
@@ -8,8 +9,9 @@ import {
   nameArguments,
 } from "../functions/definition.ts";
 import { definitionOf } from "../functions/registry.ts";
-import type { Expression, Lambda } from "../tree/expression.ts";
+import type { Cast, Expression, Lambda } from "../tree/expression.ts";
 import type { DataType } from "../types/data-type.ts";
+import { parseValue } from "../types/parse-value.ts";
 import { castSql } from "./cast.ts";
 import { literalSql } from "./literal.ts";
 import { columnName, fieldOf, share, typed } from "./sql-text.ts";
@@ -27,6 +29,8 @@ export interface CallLike {
   readonly type: DataType;
 }
 
+const MAY_FAIL = /error\(|spark_|trunc\(| (%|\/\/|\*) /;
+
 /** The result can stand as an operand without parentheses. An alias gives its child's SQL. */
 export function expressionSql(expression: Expression, scope: Scope): string {
   switch (expression.kind) {
@@ -37,10 +41,7 @@ export function expressionSql(expression: Expression, scope: Scope): string {
     case "alias":
       return expressionSql(expression.child, scope);
     case "cast":
-      return castSql(expressionSql(expression.child, scope), expression.child.type, expression.type, {
-        timeZone: scope.timeZone,
-        mode: expression.mode,
-      });
+      return castExpressionSql(expression, scope);
     case "field":
       return fieldOf(expressionSql(expression.child, scope), expression.ordinal);
     case "call":
@@ -59,15 +60,23 @@ export function applyTemplate(
   template: (args: ArgumentSql<Signature>, info: CallInfo<Signature>) => string,
 ): string {
   const values = call.args.map((arg) => (arg.kind === "lambda" ? "" : expressionSql(arg, scope)));
+  const info = { ...callInfo(call, scope), lastMayFail: MAY_FAIL.test(values.at(-1) ?? "") };
   return share(values, (...marks) => {
     const items = call.args.map((arg, index) => (arg.kind === "lambda" ? lambdaSql(arg, scope) : (marks[index] ?? "")));
-    return template(nameArguments<string, LambdaSql>(definitionOf(call.name).params, items), callInfo(call, scope));
+    return template(nameArguments<string, LambdaSql>(definitionOf(call.name).params, items), info);
   });
 }
 
 export function callInfo({ name, args, type }: CallLike, { timeZone, now, variables }: Scope): CallInfo<Signature> {
   const named = nameArguments<Expression, Lambda>(definitionOf(name).params, args);
-  return { args: named, type, timeZone, now, variable: `v${variables?.size ?? 0}` };
+  return { args: named, type, timeZone, now, variable: `v${variables?.size ?? 0}`, lastMayFail: true };
+}
+
+function castExpressionSql({ child, type, mode }: Cast, scope: Scope): string {
+  const text = constantString(child);
+  const value = text === undefined ? undefined : parseValue(text, type, scope.timeZone);
+  if (value !== undefined) return literalSql(value, type);
+  return castSql(expressionSql(child, scope), child.type, type, { timeZone: scope.timeZone, mode });
 }
 
 function scalarSql(call: CallLike, scope: Scope): string {

@@ -47,6 +47,8 @@ export interface CallInfo<P extends Signature> extends SqlContext {
   readonly type: DataType;
   /** A name that no call inside this one's lambdas uses, for the variable of a DuckDB lambda. */
   readonly variable: string;
+  /** Whether computing the last argument can fail for some rows. */
+  readonly lastMayFail: boolean;
 }
 
 /**
@@ -72,7 +74,7 @@ interface Described<P extends Signature> {
   /** Further casts, after each argument has been fitted to its parameter. A "rest" takes one type for all, or a list. */
   coerce?(args: Arguments<P>, site: Site): { readonly [K in keyof P]?: DataType | readonly DataType[] | undefined };
   /** How a call is written in a column's name, given the name that it was called by. */
-  display?(args: Named<P, string>, name: string): string;
+  display?(args: Named<P, string>, name: string, types: readonly DataType[]): string;
 }
 
 interface Valued<P extends Signature> extends Described<P> {

@@ -116,3 +116,16 @@ export function defaulted(spec: Expected | Parameter<"one">, value: Value, type?
 
 export const LAMBDA: Parameter<"lambda"> = { kind: "parameter", arity: "lambda", expected: ANY };
 export const OPTIONAL_LAMBDA: Parameter<"optionalLambda"> = { ...LAMBDA, arity: "optionalLambda" };
+
+export function isLambda({ arity }: Parameter): boolean {
+  return arity === "lambda" || arity === "optionalLambda";
+}
+
+/** The parameter of each of `count` arguments. */
+export function parametersFor(params: Readonly<Record<string, Expected | Parameter>>, count: number): Parameter[] {
+  const declared = Object.values(params).map(toParameter);
+  const repeats = Math.max(0, count - declared.length + 1);
+  return declared
+    .flatMap((parameter) => (parameter.arity === "rest" ? Array<Parameter>(repeats).fill(parameter) : parameter))
+    .slice(0, count);
+}

@@ -1,7 +1,35 @@
 import type { Definition, Family } from "./definition.ts";
+import { AGGREGATES } from "./families/aggregates.ts";
+import { ARITHMETIC } from "./families/arithmetic.ts";
+import { BITWISE } from "./families/bitwise.ts";
+import { CONDITIONAL } from "./families/conditional.ts";
+import { ENCODING } from "./families/encoding.ts";
+import { GENERATORS } from "./families/generators.ts";
+import { HASHES } from "./families/hashes.ts";
+import { MATH } from "./families/math.ts";
+import { CONVERSIONS, MISCELLANEOUS } from "./families/misc.ts";
+import { PREDICATES } from "./families/predicates.ts";
+import { ROUNDING } from "./families/rounding.ts";
+import { STRINGS } from "./families/strings.ts";
+import { WINDOWS } from "./families/windows.ts";
 
 /** Every family, under its heading on the reference page. */
-export const FAMILIES: Readonly<Record<string, Family>> = {};
+export const FAMILIES: Readonly<Record<string, Family>> = {
+  "Comparison and logic": PREDICATES,
+  Conditionals: CONDITIONAL,
+  Arithmetic: ARITHMETIC,
+  Rounding: ROUNDING,
+  Mathematics: MATH,
+  Bits: BITWISE,
+  Strings: STRINGS,
+  "Codes and URLs": ENCODING,
+  Hashes: HASHES,
+  Casts: CONVERSIONS,
+  Aggregates: AGGREGATES,
+  "Window functions": WINDOWS,
+  Generators: GENERATORS,
+  Other: MISCELLANEOUS,
+};
 
 /** A definition with its main name, which its aliases share. */
 export type FunctionDefinition = Definition & { readonly name: string };
@@ -27,7 +55,7 @@ export function definitionOf(name: string): FunctionDefinition {
 
 /** The names that a user can call, aliases included. */
 export function functionNames(): string[] {
-  return [...BY_NAME].flatMap(([name, { hidden }]) => (hidden === true ? [] : name)).sort();
+  return [...BY_NAME].flatMap(([name, { hidden }]) => (hidden === true || !/^\w+$/.test(name) ? [] : name)).sort();
 }
 
 export function isDeterministic(name: string): boolean {

@@ -5,7 +5,7 @@ import { castForcesNull } from "../types/cast-rules.ts";
 import { BOOLEAN, type DataType, type Field, sameType, sqlTypeName, structOf } from "../types/data-type.ts";
 import { isConstant } from "./constants.ts";
 import { type LambdaParameter, type Site, nameArguments } from "./definition.ts";
-import { type Parameter, expectedName, fit, toParameter } from "./parameters.ts";
+import { type Parameter, expectedName, fit, isLambda, parametersFor, toParameter } from "./parameters.ts";
 import { type FunctionDefinition, definitionOf } from "./registry.ts";
 
 export interface CallOptions {
@@ -60,7 +60,7 @@ export function lambdaParameters(
   const definition = definitionOf(name);
   const site = siteOf(name, options);
   checkCount(definition, args.length, site);
-  const parameters = parametersFor(definition, args.length);
+  const parameters = parametersFor(definition.params, args.length);
   const wanted = parameters[index];
   if (definition.kind !== "scalar" || definition.lambdas === undefined || wanted === undefined || !isLambda(wanted)) {
     return site.fail("INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION", `\`${name}\` takes no function here.`);
@@ -80,10 +80,16 @@ export function lambdaParameters(
 }
 
 /** A call as a column's name shows it, given its resolved arguments as they are shown. */
-export function displayCall(name: string, args: readonly string[], distinct = false): string {
+export function displayCall(
+  name: string,
+  args: readonly string[],
+  distinct = false,
+  types: readonly DataType[] = [],
+): string {
   const definition = definitionOf(name);
   const lower = name.toLowerCase();
-  const text = definition.display?.(nameArguments(definition.params, args), lower) ?? `${lower}(${args.join(", ")})`;
+  const text =
+    definition.display?.(nameArguments(definition.params, args), lower, types) ?? `${lower}(${args.join(", ")})`;
   return distinct ? text.replace("(", "(DISTINCT ") : text;
 }
 
@@ -102,19 +108,6 @@ function siteOf(name: string, { position, text }: CallOptions): Site {
   const mismatch = (subclass: string, problem: string): never =>
     fail(`DATATYPE_MISMATCH.${subclass}`, `Cannot resolve "${text?.() ?? name}" due to data type mismatch: ${problem}`);
   return { name: name.toLowerCase(), fail, mismatch };
-}
-
-function isLambda({ arity }: Parameter): boolean {
-  return arity === "lambda" || arity === "optionalLambda";
-}
-
-/** The parameter of each of `count` arguments. */
-export function parametersFor({ params }: Pick<FunctionDefinition, "params">, count: number): Parameter[] {
-  const declared = Object.values(params).map(toParameter);
-  const repeats = Math.max(0, count - declared.length + 1);
-  return declared
-    .flatMap((parameter) => (parameter.arity === "rest" ? Array<Parameter>(repeats).fill(parameter) : parameter))
-    .slice(0, count);
 }
 
 function checkCount({ params }: FunctionDefinition, count: number, site: Site): void {
@@ -155,7 +148,7 @@ function withDefaults(definition: FunctionDefinition, args: readonly Expression[
 }
 
 function fitAll(definition: FunctionDefinition, args: readonly Expression[], site: Site): Expression[] {
-  const parameters = parametersFor(definition, args.length);
+  const parameters = parametersFor(definition.params, args.length);
   return args.map((arg, index) => {
     const parameter = parameters[index];
     return parameter === undefined ? arg : fitOne(parameter, arg, index, site);

@@ -1,0 +1,440 @@
+// Generated from the function table. After changing it, run `npx vitest run reference -u`.
+import type { Column, Operand } from "./column.ts";
+
+/** A column or a constant. Unlike in an `Operand`, a string here is a column's name. */
+type Argument = Operand;
+type Lambda = (x: Column, y: Column, z: Column) => Operand;
+type Options = Column | Readonly<Record<string, string | number | boolean>>;
+
+export interface BuiltinFunctions {
+  /** Whether the two are equal, counting two nulls as equal. Never null. */
+  equal_null(left: Argument, right: Argument): Column;
+  /** The opposite of a boolean. */
+  not(col: Argument): Column;
+  /** Whether the value is null. */
+  isnull(col: Argument): Column;
+  /** Whether the value is not null. */
+  isnotnull(col: Argument): Column;
+  /** Whether the value is NaN. False for null. */
+  isnan(col: Argument): Column;
+  /** The second argument if the condition is true, else the third. */
+  if(condition: Argument, whenTrue: Argument, whenFalse: Argument): Column;
+  /** The first argument that is not null. */
+  coalesce(...cols: Argument[]): Column;
+  /** The value, or the fallback if it is null. */
+  nvl(col: Argument, fallback: Argument): Column;
+  /** The value, or the fallback if it is null. */
+  ifnull(col: Argument, fallback: Argument): Column;
+  /** The second argument if the first is not null, else the third. */
+  nvl2(col: Argument, present: Argument, absent: Argument): Column;
+  /** Null if the two are equal, else the first. */
+  nullif(col: Argument, other: Argument): Column;
+  /** Null for zero, else the number. */
+  nullifzero(col: Argument): Column;
+  /** Zero for null, else the number. */
+  zeroifnull(col: Argument): Column;
+  /** The value, or the fallback if it is NaN. */
+  nanvl(col: Argument, fallback: Argument): Column;
+  /** The largest of the arguments, skipping nulls. */
+  greatest(...cols: Argument[]): Column;
+  /** The smallest of the arguments, skipping nulls. */
+  least(...cols: Argument[]): Column;
+  /** Fails the query with this message. */
+  raise_error(message: Operand): Column;
+  /** Null if the condition is true. Otherwise it fails the query. */
+  assert_true(condition: Argument, message?: Operand): Column;
+  /** The name of the argument's type. */
+  typeof(col: Argument): Column;
+  /** The remainder, with the sign of the dividend. Fails on zero. */
+  mod(left: Argument, right: Argument): Column;
+  /** Adds, giving null on overflow. */
+  try_add(left: Argument, right: Argument): Column;
+  /** Subtracts, giving null on overflow. */
+  try_subtract(left: Argument, right: Argument): Column;
+  /** Multiplies, giving null on overflow. */
+  try_multiply(left: Argument, right: Argument): Column;
+  /** Divides, giving null for a divisor of zero. */
+  try_divide(left: Argument, right: Argument): Column;
+  /** The remainder, or null for a divisor of zero. */
+  try_mod(left: Argument, right: Argument): Column;
+  /** The remainder, made positive if the divisor is. Useful for turning a hash into a bucket. */
+  pmod(left: Argument, right: Argument): Column;
+  /** The number or interval with its sign changed. */
+  negative(col: Argument): Column;
+  /** The number or interval with its sign changed. */
+  negate(col: Argument): Column;
+  /** The number or interval as it is. */
+  positive(col: Argument): Column;
+  /** The absolute value of a number or interval. */
+  abs(col: Argument): Column;
+  /** Rounds to `scale` places, with a half going away from zero. */
+  round(col: Argument, scale?: Operand): Column;
+  /** Rounds to `scale` places, with a half going to the even neighbour. */
+  bround(col: Argument, scale?: Operand): Column;
+  /** Rounds down, to a whole number or to `scale` places. */
+  floor(col: Argument, scale?: Operand): Column;
+  /** Rounds up, to a whole number or to `scale` places. */
+  ceil(col: Argument, scale?: Operand): Column;
+  /** Rounds up, to a whole number or to `scale` places. */
+  ceiling(col: Argument, scale?: Operand): Column;
+  /** The nearest whole number as a DOUBLE, with a half going to the even neighbour. */
+  rint(col: Argument): Column;
+  /** The square root, or NaN for a negative number. */
+  sqrt(col: Argument): Column;
+  /** The cube root. */
+  cbrt(col: Argument): Column;
+  /** e to this power. */
+  exp(col: Argument): Column;
+  /** e to this power, minus 1. */
+  expm1(col: Argument): Column;
+  /** The natural logarithm, or null unless the number is above 0. */
+  ln(col: Argument): Column;
+  /** The logarithm to base 10, or null unless the number is above 0. */
+  log10(col: Argument): Column;
+  /** The logarithm to base 2, or null unless the number is above 0. */
+  log2(col: Argument): Column;
+  /** The natural logarithm of 1 plus the number. */
+  log1p(col: Argument): Column;
+  /** The logarithm of the second argument to the base of the first. With one argument, its natural logarithm. */
+  log(base: Argument, col?: Argument): Column;
+  /** The first number to the power of the second. */
+  power(left: Argument, right: Argument): Column;
+  /** The first number to the power of the second. */
+  pow(left: Argument, right: Argument): Column;
+  /** The sine of an angle in radians. */
+  sin(col: Argument): Column;
+  /** The cosine of an angle in radians. */
+  cos(col: Argument): Column;
+  /** The tangent of an angle in radians. */
+  tan(col: Argument): Column;
+  /** The cotangent of an angle in radians. */
+  cot(col: Argument): Column;
+  /** The secant of an angle in radians. */
+  sec(col: Argument): Column;
+  /** The cosecant of an angle in radians. */
+  csc(col: Argument): Column;
+  /** The inverse sine, in radians. */
+  asin(col: Argument): Column;
+  /** The inverse cosine, in radians. */
+  acos(col: Argument): Column;
+  /** The inverse tangent, in radians. */
+  atan(col: Argument): Column;
+  /** The angle of the point (right, left), in radians. */
+  atan2(left: Argument, right: Argument): Column;
+  /** The hyperbolic sine. */
+  sinh(col: Argument): Column;
+  /** The hyperbolic cosine. */
+  cosh(col: Argument): Column;
+  /** The hyperbolic tangent. */
+  tanh(col: Argument): Column;
+  /** The inverse hyperbolic sine. */
+  asinh(col: Argument): Column;
+  /** The inverse hyperbolic cosine. */
+  acosh(col: Argument): Column;
+  /** The inverse hyperbolic tangent. */
+  atanh(col: Argument): Column;
+  /** The square root of the sum of two squares. */
+  hypot(left: Argument, right: Argument): Column;
+  /** Radians as degrees. */
+  degrees(col: Argument): Column;
+  /** Degrees as radians. */
+  radians(col: Argument): Column;
+  /** The number pi. */
+  pi(): Column;
+  /** Euler's number. */
+  e(): Column;
+  /** -1.0, 0.0 or 1.0, by the number's sign. */
+  signum(col: Argument): Column;
+  /** -1.0, 0.0 or 1.0, by the number's sign. */
+  sign(col: Argument): Column;
+  /** The factorial of a number from 0 to 20, else null. */
+  factorial(col: Argument): Column;
+  /** Which of `buckets` equal ranges from `min` to `max` holds the value. Outside them it is 0, or `buckets` + 1. */
+  width_bucket(col: Argument, min: Argument, max: Argument, buckets: Argument): Column;
+  /** A BIGINT's binary digits. */
+  bin(col: Argument): Column;
+  /** A BIGINT, or the bytes of a string or binary, in hexadecimal. */
+  hex(col: Argument): Column;
+  /** The bytes that hexadecimal digits stand for, or null if they are not such digits. */
+  unhex(col: Argument): Column;
+  /** Converts digits from one base to another. A negative `toBase` gives a signed result. */
+  conv(col: Argument, fromBase: Argument, toBase: Argument): Column;
+  /** Flips every bit. */
+  bitwise_not(col: Argument): Column;
+  /** Shifts the bits left. */
+  shiftleft(col: Argument, numBits: Argument): Column;
+  /** Shifts the bits right, keeping the sign. */
+  shiftright(col: Argument, numBits: Argument): Column;
+  /** Shifts the bits right, filling with zeros. */
+  shiftrightunsigned(col: Argument, numBits: Argument): Column;
+  /** The number of bits that are set. */
+  bit_count(col: Argument): Column;
+  /** The bit at a position, counted from 0 on the right. */
+  bit_get(col: Argument, pos: Argument): Column;
+  /** The bit at a position, counted from 0 on the right. */
+  getbit(col: Argument, pos: Argument): Column;
+  /** The number of characters in a string, or of bytes in a binary. */
+  length(col: Argument): Column;
+  /** The number of characters in a string, or of bytes in a binary. */
+  len(col: Argument): Column;
+  /** The number of characters in a string, or of bytes in a binary. */
+  char_length(col: Argument): Column;
+  /** The number of characters in a string, or of bytes in a binary. */
+  character_length(col: Argument): Column;
+  /** The number of bytes. */
+  octet_length(col: Argument): Column;
+  /** The number of bits. */
+  bit_length(col: Argument): Column;
+  /** The text in capitals. */
+  upper(col: Argument): Column;
+  /** The text in capitals. */
+  ucase(col: Argument): Column;
+  /** The text in small letters. */
+  lower(col: Argument): Column;
+  /** The text in small letters. */
+  lcase(col: Argument): Column;
+  /** Gives each word, as spaces divide them, a capital and then small letters. */
+  initcap(col: Argument): Column;
+  /** Joins strings, binaries or arrays. Null if any is null. */
+  concat(...cols: Argument[]): Column;
+  /** Joins strings, and arrays of them, with a separator. Nulls are skipped. */
+  concat_ws(sep: Operand, ...cols: Argument[]): Column;
+  /** The `len` characters from `pos`, which counts from 1, or from the end if it is negative. */
+  substring(col: Argument, pos: Argument, len?: Argument): Column;
+  /** The `len` characters from `pos`, which counts from 1, or from the end if it is negative. */
+  substr(col: Argument, pos: Argument, len?: Argument): Column;
+  /** The first `len` characters. */
+  left(col: Argument, len: Argument): Column;
+  /** The last `len` characters. */
+  right(col: Argument, len: Argument): Column;
+  /** The text before the delimiter's occurrence number `count`, or after it, from the right, if `count` is negative. */
+  substring_index(col: Argument, delim: Operand, count: Argument): Column;
+  /** Splits at a delimiter and gives one part, counted from 1, or from the end if negative. */
+  split_part(col: Argument, delimiter: Argument, partNum: Argument): Column;
+  /** Takes spaces, or the given characters, off both ends. */
+  trim(first: Argument, second?: Argument): Column;
+  /** Takes spaces, or the given characters, off the start. */
+  ltrim(first: Argument, second?: Argument): Column;
+  /** Takes spaces, or the given characters, off the end. */
+  rtrim(first: Argument, second?: Argument): Column;
+  /** Takes spaces, or the given characters, off both ends. */
+  btrim(col: Argument, trim?: Argument): Column;
+  /** Pads on the left, or cuts, to `len` characters. */
+  lpad(col: Argument, len: Argument, pad?: Operand): Column;
+  /** Pads on the right, or cuts, to `len` characters. */
+  rpad(col: Argument, len: Argument, pad?: Operand): Column;
+  /** Replaces every occurrence of a string. */
+  replace(col: Argument, search: Argument, replacement?: Argument): Column;
+  /** Replaces each character of `matching` by the one at its place in `replace`, or drops it if there is none. */
+  translate(col: Argument, matching: Operand, replace: Operand): Column;
+  /** Writes `replace` over the `len` characters from `pos`. By default `len` is its own length. */
+  overlay(col: Argument, replace: Argument, pos: Argument, len?: Argument): Column;
+  /** The text `n` times over. */
+  repeat(col: Argument, n: Argument): Column;
+  /** `n` spaces. */
+  space(n: Argument): Column;
+  /** A string or an array, back to front. */
+  reverse(col: Argument): Column;
+  /** Whether the text holds `part`. */
+  contains(col: Argument, part: Argument): Column;
+  /** Whether the text begins with `part`. */
+  startswith(col: Argument, part: Argument): Column;
+  /** Whether the text ends with `part`. */
+  endswith(col: Argument, part: Argument): Column;
+  /** Where `substr` first occurs, counted from 1, or 0. */
+  instr(col: Argument, substr: Operand): Column;
+  /** Where `substr` first occurs from `pos` on, counted from 1, or 0. */
+  locate(substr: Operand, col: Argument, pos?: Argument): Column;
+  /** Where `substr` first occurs from `start` on, counted from 1, or 0. */
+  position(substr: Argument, col: Argument, start?: Argument): Column;
+  /** The place of a string in a list separated by commas, counted from 1, or 0. */
+  find_in_set(col: Argument, list: Argument): Column;
+  /** The argument after the first that the first one names, counted from 1. */
+  elt(n: Argument, ...inputs: Argument[]): Column;
+  /** The code point of the first character, or 0 for an empty string. */
+  ascii(col: Argument): Column;
+  /** The character with this code, modulo 256. */
+  chr(col: Argument): Column;
+  /** The character with this code, modulo 256. */
+  char(col: Argument): Column;
+  /** Bytes in Base64, in lines of 76 characters. */
+  base64(col: Argument): Column;
+  /** The bytes that Base64 text stands for. */
+  unbase64(col: Argument): Column;
+  /** A string as bytes, in US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE or UTF-32. */
+  encode(col: Argument, charset: Operand): Column;
+  /** With two arguments, bytes as a string in a character set. With more, the result that follows the first key equal to the value. */
+  decode(col: Argument, ...parts: Operand[]): Column;
+  /** The bytes of a string in the format 'hex', 'base64' or 'utf-8'. */
+  to_binary(col: Argument, format?: Argument): Column;
+  /** Like `to_binary`, but null for malformed input. */
+  try_to_binary(col: Argument, format?: Argument): Column;
+  /** Whether the bytes are valid UTF-8. */
+  is_valid_utf8(col: Argument): Column;
+  /** The text, with U+FFFD for bytes that are not valid UTF-8. */
+  make_valid_utf8(col: Argument): Column;
+  /** The text if it is valid UTF-8, else null. */
+  try_validate_utf8(col: Argument): Column;
+  /** The text. Fails unless it is valid UTF-8. */
+  validate_utf8(col: Argument): Column;
+  /** The edit distance between two strings, or -1 if it is above the threshold. */
+  levenshtein(left: Argument, right: Argument, threshold?: Argument): Column;
+  /** The Soundex code of a name. */
+  soundex(col: Argument): Column;
+  /** Hides capitals, small letters, digits and other characters behind one character each. A null keeps that kind. */
+  mask(col: Argument, upperChar?: Operand, lowerChar?: Operand, digitChar?: Operand, otherChar?: Operand): Column;
+  /** The text in single quotes, with a backslash before each one inside. */
+  quote(col: Argument): Column;
+  /** Whether digits pass the Luhn check, as card numbers do. */
+  luhn_check(col: Argument): Column;
+  /** Splits text into sentences, each an array of its words. */
+  sentences(col: Argument, language?: Argument, country?: Argument): Column;
+  /** A part of a URL: HOST, PATH, QUERY, REF, PROTOCOL, FILE, AUTHORITY or USERINFO. With a key, that query parameter. */
+  parse_url(url: Argument, part: Argument, key?: Argument): Column;
+  /** Like `parse_url`, but null for an invalid URL. */
+  try_parse_url(url: Argument, part: Argument, key?: Argument): Column;
+  /** Encodes text as a form does, with + for a space. */
+  url_encode(col: Argument): Column;
+  /** Decodes text that was encoded as a form does. */
+  url_decode(col: Argument): Column;
+  /** Like `url_decode`, but null for malformed input. */
+  try_url_decode(col: Argument): Column;
+  /** The 32-bit Murmur3 hash of the arguments, which `repartition` also uses. */
+  hash(...cols: Argument[]): Column;
+  /** The 64-bit xxHash of the arguments. */
+  xxhash64(...cols: Argument[]): Column;
+  /** The MD5 digest, in hexadecimal. */
+  md5(col: Argument): Column;
+  /** The SHA-1 digest, in hexadecimal. */
+  sha1(col: Argument): Column;
+  /** The SHA-1 digest, in hexadecimal. */
+  sha(col: Argument): Column;
+  /** The SHA-2 digest of 224, 256, 384 or 512 bits, in hexadecimal. 0 means 256. */
+  sha2(col: Argument, numBits: Argument): Column;
+  /** The CRC-32 checksum. */
+  crc32(col: Argument): Column;
+  /** Casts to BOOLEAN. */
+  boolean(col: Argument): Column;
+  /** Casts to TINYINT. */
+  tinyint(col: Argument): Column;
+  /** Casts to SMALLINT. */
+  smallint(col: Argument): Column;
+  /** Casts to INT. */
+  int(col: Argument): Column;
+  /** Casts to BIGINT. */
+  bigint(col: Argument): Column;
+  /** Casts to FLOAT. */
+  float(col: Argument): Column;
+  /** Casts to DOUBLE. */
+  double(col: Argument): Column;
+  /** Casts to DECIMAL(10,0). */
+  decimal(col: Argument): Column;
+  /** Casts to DATE. */
+  date(col: Argument): Column;
+  /** Casts to TIMESTAMP. */
+  timestamp(col: Argument): Column;
+  /** Casts to BINARY. */
+  binary(col: Argument): Column;
+  /** Casts to STRING. */
+  string(col: Argument): Column;
+  /** The number of rows in which no argument is null. */
+  count(...cols: Argument[]): Column;
+  /** The number of rows in which the condition is true. */
+  count_if(condition: Argument): Column;
+  /** The sum. Fails on overflow. */
+  sum(col: Argument): Column;
+  /** The sum, or null on overflow. */
+  try_sum(col: Argument): Column;
+  /** The mean. */
+  avg(col: Argument): Column;
+  /** The mean. */
+  mean(col: Argument): Column;
+  /** The mean, or null on overflow. */
+  try_avg(col: Argument): Column;
+  /** The smallest value. */
+  min(col: Argument): Column;
+  /** The largest value. */
+  max(col: Argument): Column;
+  /** The value in the row where `ord` is smallest. */
+  min_by(col: Argument, ord: Argument): Column;
+  /** The value in the row where `ord` is largest. */
+  max_by(col: Argument, ord: Argument): Column;
+  /** The first value seen. After a shuffle, the order of rows is not fixed. */
+  first(col: Argument, ignoreNulls?: Operand): Column;
+  /** The first value seen. After a shuffle, the order of rows is not fixed. */
+  first_value(col: Argument, ignoreNulls?: Operand): Column;
+  /** The last value seen. After a shuffle, the order of rows is not fixed. */
+  last(col: Argument, ignoreNulls?: Operand): Column;
+  /** The last value seen. After a shuffle, the order of rows is not fixed. */
+  last_value(col: Argument, ignoreNulls?: Operand): Column;
+  /** Some value of the group. */
+  any_value(col: Argument, ignoreNulls?: Operand): Column;
+  /** Whether every value is true. */
+  bool_and(col: Argument): Column;
+  /** Whether every value is true. */
+  every(col: Argument): Column;
+  /** Whether any value is true. */
+  bool_or(col: Argument): Column;
+  /** Whether any value is true. */
+  any(col: Argument): Column;
+  /** Whether any value is true. */
+  some(col: Argument): Column;
+  /** The bitwise AND of the values. */
+  bit_and(col: Argument): Column;
+  /** The bitwise OR of the values. */
+  bit_or(col: Argument): Column;
+  /** The bitwise XOR of the values. */
+  bit_xor(col: Argument): Column;
+  /** The values that are not null, as an array. */
+  collect_list(col: Argument): Column;
+  /** The values that are not null, as an array. */
+  array_agg(col: Argument): Column;
+  /** The distinct values that are not null, as an array in no fixed order. */
+  collect_set(col: Argument): Column;
+  /** The row's place in its window partition, from 1. */
+  row_number(): Column;
+  /** The row's rank. Ties share a rank and leave a gap after it. */
+  rank(): Column;
+  /** The row's rank. Ties share a rank and leave no gap. */
+  dense_rank(): Column;
+  /** The row's rank, scaled to run from 0 to 1. */
+  percent_rank(): Column;
+  /** The share of rows that sort no later than this one. */
+  cume_dist(): Column;
+  /** Which of `n` equal groups the row falls in, from 1. */
+  ntile(n?: Operand): Column;
+  /** The value `offset` rows before this one, or the fallback if there is no such row. */
+  lag(col: Argument, offset?: Operand, fallback?: Operand): Column;
+  /** The value `offset` rows after this one, or the fallback if there is no such row. */
+  lead(col: Argument, offset?: Operand, fallback?: Operand): Column;
+  /** The value in the frame's row number `offset`, from 1. */
+  nth_value(col: Argument, offset: Operand): Column;
+  /** A row for each element of an array, or each entry of a map. */
+  explode(col: Argument): Column;
+  /** A row for each element of an array, or each entry of a map. A null or empty one gives one row of nulls. */
+  explode_outer(col: Argument): Column;
+  /** A row for each element of an array or entry of a map, with its position from 0. */
+  posexplode(col: Argument): Column;
+  /** A row for each element of an array or entry of a map, with its position from 0. A null or empty one gives one row of nulls. */
+  posexplode_outer(col: Argument): Column;
+  /** A row for each struct of an array, with a column for each field. */
+  inline(col: Argument): Column;
+  /** A row for each struct of an array, with a column for each field. A null or empty one gives one row of nulls. */
+  inline_outer(col: Argument): Column;
+  /** Lays the values out in `n` rows. */
+  stack(n: Operand, ...cols: Argument[]): Column;
+  /** A uniform random number from 0 up to 1. With a seed, the values are Spark's. */
+  rand(seed?: Operand): Column;
+  /** A uniform random number from 0 up to 1. With a seed, the values are Spark's. */
+  random(seed?: Operand): Column;
+  /** A random number from the standard normal distribution. */
+  randn(seed?: Operand): Column;
+  /** A unique id: the partition's number times 2^33, plus the row's place in it. */
+  monotonically_increasing_id(): Column;
+  /** The number of the partition that the row is in. */
+  spark_partition_id(): Column;
+  /** A random UUID. A partition that is computed again gets new ones. */
+  uuid(): Column;
+  /** The version of Spark whose answers Spillway gives. */
+  version(): Column;
+}

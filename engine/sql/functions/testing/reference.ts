@@ -1,0 +1,90 @@
+// Writes the two files that cannot be derived while the program runs: F's declarations and the reference page.
+import type { Definition } from "../definition.ts";
+import { type Parameter, isLambda, toParameter } from "../parameters.ts";
+import { FAMILIES } from "../registry.ts";
+
+const HOW = "Generated from the function table. After changing it, run `npx vitest run reference -u`.";
+const LINE_WIDTH = 120;
+
+function publicEntries(family: Record<string, Definition>) {
+  return Object.entries(family)
+    .filter(([, definition]) => !definition.hidden)
+    .map(([name, definition]) => {
+      const names = [name, ...(definition.aliases ?? [])].filter((each) => /^\w+$/.test(each));
+      const parameters = Object.entries(definition.params).map(([key, spec]) => [key, toParameter(spec)] as const);
+      return { names, parameters, doc: definition.doc };
+    });
+}
+
+function isOptional({ arity, fallback }: Parameter) {
+  return arity === "optional" || arity === "optionalLambda" || fallback !== undefined;
+}
+
+function typeOf(parameter: Parameter) {
+  if (isLambda(parameter)) return "Lambda";
+  if (parameter.expected.kind === "class" && parameter.expected.name === "OPTIONS") return "Options";
+  return parameter.plain ? "Operand" : "Argument";
+}
+
+function declaration(name: string, parameters: readonly (readonly [string, Parameter])[]) {
+  const restAt = parameters.findIndex(([, { arity }]) => arity === "rest");
+  const listed = parameters.slice(0, restAt < 0 ? undefined : restAt + 1).map(([key, parameter]) => {
+    if (parameter.arity === "rest") return `...${key}: ${typeOf(parameter)}[]`;
+    return `${key}${isOptional(parameter) ? "?" : ""}: ${typeOf(parameter)}`;
+  });
+  const line = `  ${name}(${listed.join(", ")}): Column;`;
+  return line.length <= LINE_WIDTH
+    ? line
+    : `  ${name}(\n${listed.map((each) => `    ${each},\n`).join("")}  ): Column;`;
+}
+
+export function declarations() {
+  const members = Object.values(FAMILIES)
+    .flatMap(publicEntries)
+    .flatMap(({ names, parameters, doc }) => names.map((name) => `  /** ${doc} */\n${declaration(name, parameters)}`));
+  return `// ${HOW}
+import type { Column, Operand } from "./column.ts";
+
+/** A column or a constant. Unlike in an \`Operand\`, a string here is a column's name. */
+type Argument = Operand;
+type Lambda = (x: Column, y: Column, z: Column) => Operand;
+type Options = Column | Readonly<Record<string, string | number | boolean>>;
+
+export interface BuiltinFunctions {
+${members.join("\n")}
+}
+`;
+}
+
+function usage(parameters: readonly (readonly [string, Parameter])[]) {
+  const shown = parameters.map(([key, parameter]) => {
+    const name = parameter.plain ? `'${key}'` : key;
+    if (parameter.arity === "rest") return `${name}…`;
+    return isOptional(parameter) ? `[${name}]` : name;
+  });
+  return shown.join(", ");
+}
+
+export function referencePage() {
+  const sections = Object.entries(FAMILIES).map(([heading, family]) => {
+    const items = publicEntries(family).map(({ names: [name, ...aliases], parameters, doc }) => {
+      const also = aliases.length === 0 ? "" : ` Also ${aliases.map((alias) => `\`${alias}\``).join(", ")}.`;
+      return `- \`${name}(${usage(parameters)})\`: ${doc}${also}`;
+    });
+    return `## ${heading}\n\n${items.join("\n")}\n`;
+  });
+  return `# Functions
+
+<!-- ${HOW} -->
+
+Each function works in SQL and as \`F.name(…)\`, with Spark 4.1's types and ANSI errors.
+
+In \`F\`, a string argument names a column, except where the parameter is shown in 'quotes': there it is a constant.
+Any other value is a constant. Brackets mark what can be left out. A lambda is an arrow function of columns, as in
+\`F.transform("prices", (x) => x.multiply(2))\`.
+
+\`F\` also has \`col\`, \`lit\`, \`expr\`, \`when\`, \`asc\`, \`desc\`, \`struct\`, \`create_map\`, \`count_distinct\`, \`sum_distinct\`,
+\`grouping\`, \`grouping_id\`, \`broadcast\`, \`udf\` and \`call_function\`.
+
+${sections.join("\n")}`;
+}
