@@ -1,9 +1,10 @@
 import { memo, type ReactNode } from "react";
+import { formatSize } from "../../engine/events/size.ts";
 import type { BlockCounts, Run, Spill } from "../../engine/events/state/index.ts";
 import styles from "./cell-activity.module.css";
 import { Icon } from "./icon.tsx";
 import { Key } from "./key.tsx";
-import { formatCount, formatSize } from "./text.ts";
+import { formatCount } from "./text.ts";
 
 interface CountProps {
   readonly name: string;

@@ -1,20 +1,17 @@
 // Words and numbers that several charts print.
 import { format } from "d3";
 import type { ExecutorId } from "../../engine/events/events.ts";
-import { formatBytes } from "../../engine/events/format.ts";
 import type { Dataset } from "../../engine/events/state/index.ts";
 
 export const formatCount: (count: number) => string = format(",d");
 
-export function plural(count: number, noun: string): string {
-  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+/** At most four characters or so, for a narrow column. */
+export function formatShortCount(count: number): string {
+  return count < 1000 ? String(count) : format(".2~s")(count);
 }
 
-/** Spark's way with sizes, less any decimal that says little, since charts are short of room. */
-export function formatSize(bytes: number): string {
-  const [figure = "", unit = ""] = formatBytes(bytes).split(" ");
-  const amount = Number(figure);
-  return `${amount >= 100 ? Math.round(amount) : amount} ${unit}`;
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function formatDuration(milliseconds: number): string {

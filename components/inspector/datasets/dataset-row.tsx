@@ -1,9 +1,10 @@
 import { memo, type ReactNode } from "react";
 import { describeLevel, levelName } from "../../../engine/events/level.ts";
+import { formatSize } from "../../../engine/events/size.ts";
 import type { Dataset } from "../../../engine/events/state/index.ts";
 import { Glyph } from "../../charts/glyph.tsx";
 import { swatchStyle } from "../../charts/swatch.ts";
-import { datasetTitle, formatCount, formatSize } from "../../charts/text.ts";
+import { datasetTitle, formatCount, formatShortCount } from "../../charts/text.ts";
 import styles from "./datasets.module.css";
 import { Partitions } from "./partitions.tsx";
 
@@ -54,7 +55,7 @@ export const DatasetRow = memo(function DatasetRow({ dataset, maxTiles, ambiguou
       <Figure
         name="hits"
         value={memoryReads + diskReads}
-        format={formatCount}
+        format={formatShortCount}
         title={`Blocks read: ${reads}. Recomputed: ${formatCount(recomputed)}.`}
       />
     </tr>

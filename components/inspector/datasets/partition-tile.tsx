@@ -24,7 +24,7 @@ export const PartitionTile = memo(function PartitionTile(props: PartitionTilePro
       className={styles.partition}
       fill={state}
       block={blockName(id)}
-      hits={block ? block.reads.memory + block.reads.disk : 0}
+      hits={block && numbered ? block.reads.memory + block.reads.disk : 0}
       first={partition === 0}
       tip={<BlockTip id={id} />}
       aria-label={`${title} block ${partition}, ${STATE_WORDS[state]}`}

@@ -1,7 +1,8 @@
 import { memo, type ReactNode, useMemo } from "react";
+import { formatSize } from "../../../engine/events/size.ts";
 import type { ByMode, Executor } from "../../../engine/events/state/index.ts";
 import { Icon } from "../../charts/icon.tsx";
-import { formatSize, plural } from "../../charts/text.ts";
+import { plural } from "../../charts/text.ts";
 import type { Looks } from "../looks.ts";
 import styles from "./executors.module.css";
 import type { Geometry } from "./geometry.ts";

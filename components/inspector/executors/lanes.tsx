@@ -1,8 +1,9 @@
 import { max, min } from "d3";
 import { type ReactNode, useState } from "react";
+import { formatSize } from "../../../engine/events/size.ts";
 import type { Executor } from "../../../engine/events/state/index.ts";
 import { sumOf } from "../../../engine/events/sum.ts";
-import { executorName, formatSize } from "../../charts/text.ts";
+import { executorName } from "../../charts/text.ts";
 import type { Looks } from "../looks.ts";
 import { TileGroup } from "../tiles/tile-group.tsx";
 import { boxStyle } from "./box-style.ts";

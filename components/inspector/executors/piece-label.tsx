@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { formatSize } from "../../../engine/events/size.ts";
 import { Glyph } from "../../charts/glyph.tsx";
-import { formatSize } from "../../charts/text.ts";
 import styles from "./lanes.module.css";
 import type { Piece } from "./pieces.ts";
 

@@ -1,5 +1,6 @@
 // What a piece of a lane is called, on itself and in its tooltip.
-import { formatSize, plural } from "../../charts/text.ts";
+import { formatSize } from "../../../engine/events/size.ts";
+import { plural } from "../../charts/text.ts";
 import type { Piece } from "./pieces.ts";
 
 export interface PieceText {

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { blockName, type ExecutorId } from "../../../engine/events/events.ts";
+import { formatSize } from "../../../engine/events/size.ts";
 import type { Fill } from "../../charts/fill.ts";
 import { swatchStyle } from "../../charts/swatch.ts";
-import { formatSize } from "../../charts/text.ts";
 import { type Looks, lookOf } from "../looks.ts";
 import { BlockTip } from "../tiles/block-tip.tsx";
 import { Tile } from "../tiles/tile.tsx";
@@ -39,7 +39,7 @@ export function PieceTile({ piece, entrance, executorId, looks, first }: PieceTi
       style={{ ...swatchStyle(swatch), ...boxStyle(piece), ...(entrance && boxStyle(entrance.from, "from-")) }}
       fill={fillOf(piece)}
       block={block && blockName(block)}
-      hits={resident?.reads ?? 0}
+      hits={block && resident ? resident.reads : 0}
       first={first}
       tip={
         block ? (

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Region } from "../../../engine/events/events.ts";
-import { formatSize } from "../../charts/text.ts";
+import { formatSize } from "../../../engine/events/size.ts";
 import styles from "./executors.module.css";
 import type { Geometry } from "./geometry.ts";
 

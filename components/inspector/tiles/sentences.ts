@@ -1,7 +1,8 @@
 // A block's numbers and its last cause, in plain words.
 import type { BlockId, EvictionCause } from "../../../engine/events/events.ts";
+import { formatSize } from "../../../engine/events/size.ts";
 import { type Block, type BlockCause, type Copy, type EngineState, rowAt } from "../../../engine/events/state/index.ts";
-import { datasetTitle, executorName, formatCount, formatDuration, formatSize, plural } from "../../charts/text.ts";
+import { datasetTitle, executorName, formatCount, formatDuration, plural } from "../../charts/text.ts";
 
 type Names = Pick<EngineState, "datasets">;
 type CauseOf<Type> = Extract<BlockCause, { type: Type }>;

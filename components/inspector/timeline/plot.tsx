@@ -1,6 +1,6 @@
 import { max } from "d3";
 import type { ReactNode } from "react";
-import { formatSize } from "../../charts/text.ts";
+import { formatSize } from "../../../engine/events/size.ts";
 import type { Looks } from "../looks.ts";
 import { BandLabels } from "./band-labels.tsx";
 import { IncidentMarks } from "./incident-marks.tsx";

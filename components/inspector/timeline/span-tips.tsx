@@ -1,7 +1,8 @@
 import { Fragment, type ReactNode } from "react";
+import { formatSize } from "../../../engine/events/size.ts";
 import type { Sample, Span, Spill } from "../../../engine/events/state/index.ts";
 import { sumOf } from "../../../engine/events/sum.ts";
-import { formatCount, formatDuration, formatSize } from "../../charts/text.ts";
+import { formatCount, formatDuration } from "../../charts/text.ts";
 import type { Looks } from "../looks.ts";
 import { Tip } from "../tiles/tooltip.tsx";
 import { datasetsIn, layersOf } from "./bands.ts";

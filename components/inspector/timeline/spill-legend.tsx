@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
+import { formatSize } from "../../../engine/events/size.ts";
 import type { Span } from "../../../engine/events/state/index.ts";
 import { sumOf } from "../../../engine/events/sum.ts";
 import { Key } from "../../charts/key.tsx";
-import { formatSize } from "../../charts/text.ts";
 import { Legend } from "../section.tsx";
 import { lastSample } from "./layout.ts";
 import styles from "./timeline.module.css";

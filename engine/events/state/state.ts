@@ -78,7 +78,7 @@ export const initialState: EngineState = {
   endedTasks: EMPTY_TABLE,
   runs: [],
   timeline: EMPTY_TIMELINE,
-  // Jobs, stages, tasks and executors have the defaults of Spark's `spark.ui.retained*`.
-  retention: { jobs: 1000, stages: 1000, tasks: 100_000, runs: 1000, lostExecutors: 100, unpersistedDatasets: 100 },
+  // Spark's `spark.ui.retained*`, but for a tenth of its tasks: they would make a snapshot of 50 MB.
+  retention: { jobs: 1000, stages: 1000, tasks: 10_000, runs: 1000, lostExecutors: 100, unpersistedDatasets: 100 },
   trimmed: { jobs: 0, stages: 0, tasks: 0, runs: 0 },
 };

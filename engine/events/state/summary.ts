@@ -1,9 +1,9 @@
-import { formatBytes } from "../format.ts";
+import { formatSize } from "../size.ts";
 import { sumOf } from "../sum.ts";
 import type { EngineState } from "./state.ts";
 import { rowsOf } from "./table.ts";
 
-/** One line for a status bar, such as "1 of 2 cores busy · 115.0 MiB cached in memory, 44.0 MiB on disk". */
+/** One line for a status bar, such as "1 of 2 cores busy · 115 MiB cached in memory, 44 MiB on disk". */
 export function summarize(state: EngineState): string {
   const alive = state.executors.filter((executor) => !executor.lost);
   if (alive.length === 0) return "No executors";
@@ -16,6 +16,6 @@ export function summarize(state: EngineState): string {
   const memory = sumOf(datasets, (dataset) => dataset.bytes.memory);
   const disk = sumOf(datasets, (dataset) => dataset.bytes.disk);
   if (memory + disk === 0) return `${work} · nothing cached`;
-  if (memory === 0) return `${work} · ${formatBytes(disk)} cached on disk`;
-  return `${work} · ${formatBytes(memory)} cached in memory${disk > 0 ? `, ${formatBytes(disk)} on disk` : ""}`;
+  if (memory === 0) return `${work} · ${formatSize(disk)} cached on disk`;
+  return `${work} · ${formatSize(memory)} cached in memory${disk > 0 ? `, ${formatSize(disk)} on disk` : ""}`;
 }
