@@ -47,6 +47,7 @@ it("stays small for thousands of tasks and dozens of stages, and keeps the runni
 
 it("counts reads, recomputation and both of Spark's spill figures", () => {
   const story = new Story();
+  story.mark(1, 1);
   story.compute(rddBlock(1, 0), copyOf(100));
   story.run("a", 1, (taskId) => {
     story.evict(rddBlock(1, 0), null, { taskId });

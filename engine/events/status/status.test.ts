@@ -103,5 +103,7 @@ it("lists the executors that are alive, with stored blocks but not execution as 
     totalOnHeapStorageMemory: 1000,
     totalOffHeapStorageMemory: 500,
   };
-  expect(executors(story.state)).toMatchObject([{ id: "0", rddBlocks: 2, memoryUsed: 130, maxMemory: 1500, memoryMetrics }]);
+  expect(executors(story.state)).toMatchObject([
+    { id: "0", rddBlocks: 2, memoryUsed: 130, maxMemory: 1500, memoryMetrics },
+  ]);
 });
