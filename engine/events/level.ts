@@ -51,3 +51,8 @@ export function sameLevel(a: Level, b: Level): boolean {
 export function levelName(wanted: Level): string {
   return Object.entries(LEVELS).find(([, known]) => sameLevel(known, wanted))?.[0] ?? describeLevel(wanted);
 }
+
+/** The flags alone, of a level that may be a class instance. */
+export function plainLevel({ useDisk, useMemory, useOffHeap, deserialized, replication }: Level): Level {
+  return { useDisk, useMemory, useOffHeap, deserialized, replication };
+}

@@ -32,6 +32,9 @@ export interface Split {
   readonly partition: number;
   /** The node's `splitData`. */
   readonly data: unknown;
+  /** How many dependencies the node has. */
+  readonly dependencies: number;
+  isShuffle(dependency: number): boolean;
   /** The parent partitions of a narrow dependency, in order. Each reads the cache or computes when called. */
   parents<Batch>(dependency: number): readonly (() => AsyncIterable<Batch>)[];
   /** The non-empty pieces of a shuffle dependency, in map order. Counts them as read. */
@@ -87,6 +90,8 @@ export interface Reservation {
 
 /** How batches of one kind are kept. Blocks outlive tasks, so nothing here belongs to one. */
 export interface BlockFormat<Batch> {
+  /** Cuts batches that may be of any size into steps for unrolling. A replica is stored by no task. */
+  cut?(batches: AsyncIterable<Batch>, task: Task | null): AsyncIterable<Batch>;
   builder(deserialized: boolean): BlockBuilder<Batch>;
   /** Gives the number of rows written. */
   writeFile(batches: AsyncIterable<Batch>, file: string): Promise<number>;

@@ -56,10 +56,19 @@ export class TaskMemory {
     if (bytes <= account.bytes) return true;
     const { mode, operator } = account;
     const { taskId, signal } = this;
-    const granted = await this.manager.acquireExecution({ mode, bytes: bytes - account.bytes, taskId, operator, signal });
+    const granted = await this.manager.acquireExecution({
+      mode,
+      bytes: bytes - account.bytes,
+      taskId,
+      operator,
+      signal,
+    });
     if (granted > 0) {
       account.bytes += granted;
-      this.peak = Math.max(this.peak, this.accounts.reduce((sum, each) => sum + each.bytes, 0));
+      this.peak = Math.max(
+        this.peak,
+        this.accounts.reduce((sum, each) => sum + each.bytes, 0),
+      );
       this.onChange();
     }
     return account.bytes >= bytes;

@@ -7,6 +7,11 @@ import { unroll } from "./unroll.ts";
 type Batches = AsyncIterable<unknown>;
 type StoreCause = Extract<BlockEvent, { type: "blockStored" }>["cause"];
 
+export interface Opened {
+  readonly batches: Batches;
+  readonly outcome: { readonly kind: "read"; readonly bytes: number } | { readonly kind: "stored" | "notKept" };
+}
+
 export interface BlockManagerOptions {
   readonly executorId: ExecutorId;
   readonly folder: string;
@@ -30,16 +35,12 @@ export class BlockManager {
     this.memory = new MemoryManager(options.regions, (mode, bytes, cause) => this.evict(mode, bytes, cause));
   }
 
-  /** Reads the block, or stores what `source` gives. `stored` says that this call stored it. */
-  async getOrStore(
-    spec: BlockSpec,
-    source: () => Batches,
-    cause: StoreCause,
-    holder: Holder,
-  ): Promise<{ batches: Batches; stored: boolean }> {
+  /** Reads the block, or stores what `source` gives. */
+  async getOrStore(spec: BlockSpec, source: () => Batches, cause: StoreCause, holder: Holder): Promise<Opened> {
     return this.whenFree(spec.block, holder, async (entry) => {
       if (entry === undefined) return this.put(this.store.create(spec), source(), cause, holder);
-      return { batches: await this.read(entry, holder), stored: false };
+      const bytes = this.noteRead(entry, this.options.executorId, holder);
+      return { batches: await this.read(entry, holder), outcome: { kind: "read", bytes } };
     });
   }
 
@@ -84,12 +85,7 @@ export class BlockManager {
     }
   }
 
-  private async put(
-    entry: Entry,
-    source: Batches,
-    cause: StoreCause,
-    holder: Holder,
-  ): Promise<{ batches: Batches; stored: boolean }> {
+  private async put(entry: Entry, source: Batches, cause: StoreCause, holder: Holder): Promise<Opened> {
     const { level, format } = entry.spec;
     const unlock = this.store.lock(entry);
     holder.onEnd(unlock);
@@ -108,12 +104,11 @@ export class BlockManager {
     if (entry.isHeld) this.noteStored(entry, cause, holder);
     const batches = entry.isHeld || unstored === null ? this.pinned(entry, holder) : unstored;
     unlock();
-    return { batches, stored: entry.isHeld };
+    return { batches, outcome: { kind: entry.isHeld ? "stored" : "notKept" } };
   }
 
   private async read(entry: Entry, holder: Holder): Promise<Batches> {
     const { level, format } = entry.spec;
-    this.noteRead(entry, this.options.executorId, holder);
     if (entry.memory !== null || !level.useMemory) return this.pinned(entry, holder);
 
     const unlock = this.store.lock(entry);
@@ -126,11 +121,16 @@ export class BlockManager {
   }
 
   /** Gives null if the block is now in memory, and else all of its batches. */
-  private async putInMemory(entry: Entry, source: Batches, during: StoreCause, holder: Holder): Promise<Batches | null> {
+  private async putInMemory(
+    entry: Entry,
+    source: Batches,
+    during: StoreCause,
+    holder: Holder,
+  ): Promise<Batches | null> {
     const { block, level, format } = entry.spec;
     const mode = modeOf(level);
     const unrolled = await unroll(
-      source,
+      format.cut?.(source, holder.task) ?? source,
       () => format.builder(level.deserialized),
       {
         initialBytes: this.options.unrollBytes,
@@ -188,7 +188,13 @@ export class BlockManager {
     }
     entry.memory = null;
     const copy = entry.isHeld ? entry.copy : null;
-    this.options.emit({ type: "blockEvicted", ...this.about(entry, cause.taskId), cause, freedBytes: memory.bytes, copy });
+    this.options.emit({
+      type: "blockEvicted",
+      ...this.about(entry, cause.taskId),
+      cause,
+      freedBytes: memory.bytes,
+      copy,
+    });
     this.release(modeOf(spec.level), memory.bytes);
     await memory.free();
   }
@@ -216,11 +222,12 @@ export class BlockManager {
     this.options.emit({ type: "blockStored", ...this.about(entry, holder.id), cause, copy: entry.copy });
   }
 
-  private noteRead(entry: Entry, readerId: ExecutorId, holder: Holder): void {
+  private noteRead(entry: Entry, readerId: ExecutorId, holder: Holder): number {
     this.store.touch(entry);
     const from = entry.memory === null ? "disk" : "memory";
     const bytes = entry.memory?.bytes ?? entry.diskBytes ?? 0;
     this.options.emit({ type: "blockRead", ...this.about(entry, holder.id), from, readerId, bytes });
+    return bytes;
   }
 
   private about(entry: Entry, taskId: number | null): Pick<BlockEvent, "executorId" | "block" | "taskId"> {

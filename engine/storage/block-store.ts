@@ -2,7 +2,7 @@ import { existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type BlockCopy, type BlockId, blockName, type MemoryMode } from "../events/events.ts";
 import type { Level } from "../events/level.ts";
-import type { BlockFormat, MemoryBlock } from "../executor/kernel.ts";
+import type { BlockFormat, MemoryBlock, Task } from "../executor/kernel.ts";
 
 export interface BlockSpec {
   readonly block: BlockId;
@@ -13,6 +13,7 @@ export interface BlockSpec {
 /** The task, or the request of another executor, on whose behalf a block is used. */
 export interface Holder {
   readonly id: number | null;
+  readonly task: Task | null;
   readonly signal: AbortSignal;
   onEnd(cleanUp: () => void | Promise<void>): void;
 }
