@@ -1,5 +1,5 @@
 import { rollup } from "d3";
-import { memo, type ReactNode } from "react";
+import { memo, type ReactNode, useEffect, useRef } from "react";
 import { type Dataset, isListed, rowsOf, type Table } from "../../../engine/events/state/index.ts";
 import { Key } from "../../charts/key.tsx";
 import { datasetTitle, plural } from "../../charts/text.ts";
@@ -8,6 +8,8 @@ import { Heading, Legend } from "../section.tsx";
 import { DatasetRow } from "./dataset-row.tsx";
 import styles from "./datasets.module.css";
 
+/** With more datasets than this, some may be scrolled out of sight, so the heading counts them. */
+const AT_A_GLANCE = 3;
 const MAX_ROWS = 50;
 const MAX_TILES_IN_ROW = 256;
 const MAX_TILES = 1600;
@@ -44,16 +46,22 @@ function NothingCached(): ReactNode {
 
 function Rows({ listed }: { readonly listed: readonly Dataset[] }): ReactNode {
   const shown = listed.slice(-MAX_ROWS);
+  const scroller = useRef<HTMLDivElement>(null);
+  const newest = shown.at(-1)?.rddId;
+  // The dataset that was just marked is the one about to fill.
+  useEffect(() => {
+    if (newest !== undefined) scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+  }, [newest]);
   const maxTiles = Math.min(MAX_TILES_IN_ROW, Math.floor(MAX_TILES / shown.length));
   const uses = rollup(shown, (group) => group.length, datasetTitle);
   return (
     <>
-      <div className={styles.scroller}>
+      <div ref={scroller} className={styles.scroller}>
         <table className={styles.table}>
           <thead>
             <tr>
               <th scope="col">
-                <h2>Cached datasets</h2>
+                <h2>{listed.length > AT_A_GLANCE ? plural(listed.length, "dataset") : "Cached datasets"}</h2>
               </th>
               <th scope="col">Partitions</th>
               <th scope="col">Memory</th>

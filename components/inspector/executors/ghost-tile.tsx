@@ -21,6 +21,8 @@ export function GhostTile({ ghost: { resident, from, to }, looks, onGone }: Ghos
       data-state={to ? "disk" : "evicted"}
       onAnimationEnd={onGone}
       aria-hidden
-    />
+    >
+      {to && resident.block.kind === "rdd" && resident.block.partition}
+    </span>
   );
 }

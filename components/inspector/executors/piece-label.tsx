@@ -40,13 +40,14 @@ export function PieceLabel({ piece, labels, swatch }: PieceLabelProps): ReactNod
   const room = stretch.width - MARGINS;
   const roomy = labels.find((label) => glyph + widthOf(label) <= room);
   const text = roomy ?? labels.find((label) => widthOf(label) + 3 <= stretch.width);
-  if (text === undefined) return null;
+  const signed = swatch !== null && GLYPH + widthOf(text) <= stretch.width;
+  if (text === undefined && !signed) return null;
   return (
     <span className={styles.label} style={stretch} data-tall={tall || undefined} data-tight={!roomy || undefined}>
       <span>
-        {swatch !== null && GLYPH + widthOf(text) <= stretch.width && <Glyph swatch={swatch} />}
+        {signed && <Glyph swatch={swatch} />}
         {text}
-      </span>
+      </span>{" "}
       {sizeWidth > 0 && sizeWidth <= room && <small>{size}</small>}
     </span>
   );

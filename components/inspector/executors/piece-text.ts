@@ -21,7 +21,7 @@ export function pieceText({ content, count, bytes }: Piece, datasetTitle: string
       };
     case "execution": {
       const { operator, taskId } = content;
-      const title = count > 1 ? plural(count, "operator") : `${operator}, task ${taskId}`;
+      const title = count > 1 ? plural(count, "operator") : `task ${taskId}, ${operator}`;
       const sentence = `${size} of execution memory. Caching cannot take it away, and a task that is refused more spills.`;
       return { labels: count > 1 ? [title] : [title, operator], title, sentence };
     }
@@ -36,14 +36,14 @@ export function pieceText({ content, count, bytes }: Piece, datasetTitle: string
       const place = `${size} ${content.kind === "memory" ? "in memory" : "on disk"}`;
       if (count > 1) {
         const things = plural(count, block.kind === "rdd" ? "block" : "broadcast");
-        const title = block.kind === "rdd" ? `${things} of ${datasetTitle}` : things;
-        return { labels: [things, `×${count}`], title, sentence: `${place} in all, too small to draw one by one.` };
+        const title = block.kind === "rdd" ? `${datasetTitle}, ${things}` : things;
+        return { labels: [things], title, sentence: `${place} in all, too small to draw one by one.` };
       }
       if (block.kind === "rdd") {
         return { labels: [`${block.partition}`], title: `${datasetTitle} block ${block.partition}`, sentence: place };
       }
       const title = `broadcast ${block.broadcastId}`;
-      return { labels: [title, `b${block.broadcastId}`], title, sentence: place };
+      return { labels: [title, `#${block.broadcastId}`], title, sentence: place };
     }
   }
 }
