@@ -1,6 +1,5 @@
 // Which stages a cell shows, and under what names.
 import { type EngineState, rowAt, type Run, type Stage, type StageAttempt } from "../../engine/events/state/index.ts";
-import { datasetTitle } from "./text.ts";
 
 /** One bar: an attempt at a stage, or a stage that has had none. */
 export interface StageRow {
@@ -39,9 +38,9 @@ export function mostTelling(rows: readonly StageRow[], limit: number): StageRow[
   return rows.filter((row) => chosen.has(row));
 }
 
-/** What a stage works on and what it does, such as "trips, sortBy". */
+/** Where a stage's rows come from and what they are for, such as "trips → sortByKey". */
 export function stageTitle(state: EngineState, stage: Stage): string {
   const cached = stage.rdds.map(({ rddId }) => rowAt(state.datasets, rddId)).find((dataset) => dataset?.label);
-  const operation = stage.shuffleId === null ? stage.name : (stage.rdds[0]?.operation ?? stage.name);
-  return cached ? `${datasetTitle(cached)}, ${operation}` : operation;
+  const source = cached?.label ?? stage.rdds.at(-1)?.operation ?? stage.name;
+  return source === stage.name ? source : `${source} → ${stage.name}`;
 }

@@ -44,5 +44,5 @@ export function shelfShrink(executors: readonly Executor[], width: number, exten
 
 /** Lanes share what the panel's height leaves them, between the heights of one line of text and a roomy two. */
 export function laneHeight(lanes: number, panelHeight: number): number {
-  return Math.max(24, Math.min(52, Math.round((panelHeight * 0.11) / Math.max(2, lanes))));
+  return Math.max(24, Math.min(52, Math.round((panelHeight * 0.13) / Math.max(2, lanes))));
 }

@@ -1,8 +1,5 @@
-import { max, min } from "d3";
 import { type ReactNode, useState } from "react";
-import { formatSize } from "../../../engine/events/size.ts";
 import type { Executor } from "../../../engine/events/state/index.ts";
-import { sumOf } from "../../../engine/events/sum.ts";
 import { executorName } from "../../charts/text.ts";
 import type { Looks } from "../looks.ts";
 import { TileGroup } from "../tiles/tile-group.tsx";
@@ -11,21 +8,9 @@ import type { Geometry } from "./geometry.ts";
 import { GhostTile } from "./ghost-tile.tsx";
 import styles from "./lanes.module.css";
 import { PieceTile } from "./piece-tile.tsx";
-import { type Box, memoryLanes, type Piece, shelfBox } from "./pieces.ts";
+import { memoryLanes, shelfBox } from "./pieces.ts";
 import { advance, type Ghost, stillScene } from "./scene.ts";
-
-function ShelfTotals({ shelf, pieces }: { readonly shelf: Box; readonly pieces: readonly Piece[] }): ReactNode {
-  const blocks = pieces.filter((piece) => piece.content.kind === "disk");
-  const files = pieces.filter((piece) => piece.content.kind === "spill");
-  const x = max(blocks, (piece) => piece.x + piece.width) ?? 0;
-  const end = min(files, (piece) => piece.x) ?? shelf.width;
-  return (
-    <div className={styles.totals} style={boxStyle({ ...shelf, x, width: end - x })}>
-      <span>{blocks.length > 0 && formatSize(sumOf(blocks, (piece) => piece.bytes))}</span>
-      <span>{files.length > 0 && formatSize(sumOf(files, (piece) => piece.bytes))}</span>
-    </div>
-  );
-}
+import { ShelfCaption } from "./shelf-caption.tsx";
 
 interface LanesProps {
   readonly executor: Executor;
@@ -63,7 +48,7 @@ export function Lanes({ executor, geometry, looks }: LanesProps): ReactNode {
       <div className={styles.shelf} style={boxStyle(shelf)}>
         <span className={styles.name}>Disk</span>
       </div>
-      <ShelfTotals shelf={shelf} pieces={scene.pieces} />
+      <ShelfCaption shelf={shelf} disk={executor.disk} pieces={scene.pieces} looks={looks} />
       {scene.pieces.map((piece, index) => (
         <PieceTile
           key={piece.key}

@@ -19,6 +19,7 @@ export function SpillLegend({ spans }: { readonly spans: readonly Span[] }): Rea
       <span>
         <Key fill="spill" /> Spill (Disk) {formatSize(sumOf(spills, (spill) => spill.diskBytes))}
       </span>
+      {spills.filter((spill) => spill.diskBytes > 0).length > 1 && <span>over these runs</span>}
     </Legend>
   );
 }
