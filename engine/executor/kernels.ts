@@ -43,7 +43,8 @@ export class Kernels {
   private async loadColumns(): Promise<void> {
     Atomics.add(this.loading, 0, 1);
     try {
-      throw new Error(`There is no columns kernel for ${this.options.scratch} yet.`);
+      const { createColumnsKernel } = await import("../sql/runtime/kernel.ts");
+      this.loaded.set("columns", await createColumnsKernel(this.options));
     } finally {
       Atomics.sub(this.loading, 0, 1);
     }
