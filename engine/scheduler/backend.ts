@@ -1,5 +1,6 @@
 // What the RDD API and the SQL planner ask of a running cluster.
 import type { Conf } from "../config/conf.ts";
+import type { EventBody } from "../events/events.ts";
 import type { Level } from "../events/level.ts";
 import type { CommandQueue } from "../host/command-queue.ts";
 import type { BroadcastData, RddNode, Shuffle, ShuffleIndex, Step } from "./lineage.ts";
@@ -37,6 +38,7 @@ export interface Backend {
   readonly queue: CommandQueue;
   readonly datasets: Datasets;
   readonly defaultParallelism: number;
+  emit(event: EventBody): void;
   nextRddId(): number;
   newShuffle(shuffle: Omit<Shuffle, "id">): Shuffle;
   /** The tasks' answers, in the order of the partitions. The job belongs to the current run scope. */

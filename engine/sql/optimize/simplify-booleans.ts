@@ -30,6 +30,11 @@ export function simplifyBoolean(node: Call): Expression {
     case "isnotnull":
       if (first.nullable && first.kind !== "literal") return node;
       return literal(first.nullable === (node.name === "isnull"), BOOLEAN);
+    case "equal_null":
+      return { ...node, name: "<=>" };
+    case "between":
+      if ((first.kind === "cast" ? first.child : first).kind !== "attribute") return node;
+      return predicate("and", predicate(">=", first, second!), predicate("<=", first, node.args[2]!));
     case "in":
       return node.args.length === 2 && first.type.kind !== "struct" ? { ...node, name: "=" } : node;
     default:

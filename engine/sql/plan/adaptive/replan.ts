@@ -1,0 +1,81 @@
+// Plans the part of a query that has not started again, from the sizes of the stages that have finished.
+import type { Settings } from "../../../config/conf.ts";
+import type { Adaptation } from "../../../events/events.ts";
+import { formatBytes } from "../../../events/format.ts";
+import type { Side } from "../../optimize/join-types.ts";
+import { essentialSides } from "../../optimize/propagate-empty.ts";
+import { ensureRequirements } from "../ensure-requirements.ts";
+import { isShuffledJoin, operatorsOf, rewriteUp, withoutImpliedSort } from "../operators.ts";
+import type { Join, PhysicalPlan } from "../physical.ts";
+import { broadcastableSides, smallerOf, smallSides } from "../plan-joins.ts";
+import { estimateSize } from "../statistics.ts";
+import { type Adapted, finishedShuffle } from "./stages.ts";
+
+export function replan(plan: PhysicalPlan, settings: Settings): Adapted {
+  const adaptations: Adaptation[] = [];
+  const bare = rewriteUp(plan, (node) => {
+    if (node.kind === "exchange" && node.origin === "ENSURE_REQUIREMENTS") return node.child;
+    if (node.kind === "broadcastExchange") return node.child;
+    if (node.kind !== "join") return withoutImpliedSort(node);
+    return skipIfEmpty(node, adaptations) ?? switchToBroadcast(node, settings, adaptations);
+  });
+  const replanned = ensureRequirements(bare, settings);
+  const saved = shufflesIn(plan) - shufflesIn(replanned);
+  const isBetter = saved > 0 || (saved === 0 && adaptations.length > 0);
+  return isBetter ? { plan: replanned, adaptations } : { plan, adaptations: [] };
+}
+
+function shufflesIn(plan: PhysicalPlan): number {
+  return operatorsOf(plan).filter(({ kind }) => kind === "exchange").length;
+}
+
+function shuffleIdsIn(plan: PhysicalPlan): number[] {
+  return operatorsOf(plan).flatMap((node) => (node.kind === "queryStage" ? (node.result?.shuffleId ?? []) : []));
+}
+
+function skipIfEmpty(plan: Join, adaptations: Adaptation[]): PhysicalPlan | undefined {
+  const side = essentialSides(plan.joinType).find((each) => isKnownEmpty(plan[each]));
+  if (side === undefined) return undefined;
+  const reason = `The ${side} side of a join has no rows, so the join is not run.`;
+  adaptations.push({ change: "skipEmpty", shuffleIds: shuffleIdsIn(plan[side]), reason, numbers: { rows: 0 } });
+  const { output } = plan;
+  return { kind: "localScan", relation: { kind: "localRelation", rows: [], output }, slices: 0, output };
+}
+
+function isKnownEmpty(plan: PhysicalPlan): boolean {
+  if (plan.kind === "queryStage") return plan.result?.rows === 0;
+  if (plan.kind === "localScan") return plan.slices === 0;
+  return (plan.kind === "project" || plan.kind === "filter") && isKnownEmpty(plan.child);
+}
+
+function switchToBroadcast(plan: Join, settings: Settings, adaptations: Adaptation[]): Join {
+  if (!isShuffledJoin(plan) || plan.hinted) return plan;
+  const thresholdBytes =
+    settings.get("spark.sql.adaptive.autoBroadcastJoinThreshold") ??
+    settings.get("spark.sql.autoBroadcastJoinThreshold");
+  const isMeasured = (side: Side): boolean =>
+    operatorsOf(plan[side]).some((node) => node.kind === "queryStage" && node.result !== undefined);
+  const candidates = broadcastableSides(plan.joinType).filter(
+    (side) => isMeasured(side) && !isBetterShuffled(plan, side, settings),
+  );
+  const build = smallerOf(plan, smallSides(plan, candidates, thresholdBytes));
+  if (build === undefined) return plan;
+  const bytes = estimateSize(plan[build]);
+  adaptations.push({
+    change: "broadcast",
+    shuffleIds: shuffleIdsIn(plan[build]),
+    reason:
+      `The ${build} side of a join turned out to be about ${formatBytes(bytes)}, within the threshold of ` +
+      `${formatBytes(thresholdBytes)}, so it is broadcast.`,
+    numbers: { bytes, thresholdBytes },
+  });
+  return { ...plan, strategy: "broadcastHash", build };
+}
+
+/** Where most of a side's partitions are empty, most tasks of a shuffled join end at once. */
+function isBetterShuffled(plan: Join, side: Side, settings: Settings): boolean {
+  const sizes = finishedShuffle(plan[side])?.sizes ?? [];
+  const filled = sizes.filter((size) => size > 0).length;
+  const ratio = settings.get("spark.sql.adaptive.nonEmptyPartitionRatioForBroadcastJoin");
+  return essentialSides(plan.joinType).includes(side) && filled > 0 && filled / sizes.length < ratio;
+}
