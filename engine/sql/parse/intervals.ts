@@ -1,7 +1,8 @@
 import type { SparkError } from "../../errors.ts";
 import { literal } from "../tree/builders.ts";
 import type { Literal } from "../tree/expression.ts";
-import { DAY_TIME_UNITS, type DayTimeIntervalType, sqlTypeName } from "../types/data-type.ts";
+import { DAY_TIME_UNITS, sqlTypeName } from "../types/data-type.ts";
+import { parseInterval } from "../types/interval-text.ts";
 import { intervalOf, intervalType } from "./data-types.ts";
 import { parseError, type Token } from "./lexer.ts";
 import type { Parser } from "./parser.ts";
@@ -61,8 +62,8 @@ export function intervalLiteral(parser: Parser): Literal {
     const amount = negative ? `-${written}`.replace(/^--/, "").replace(/^-\+/, "-") : written;
     if (terms.length === 0 && parser.peek(1).key === "TO") {
       const type = intervalType(parser);
-      const total = type.kind === "yearMonthInterval" ? yearsAndMonths(amount) : daysAndTime(amount, type);
-      if (total !== undefined) return checked(total, type.start, type.end, fail);
+      const total = parseInterval(amount, type);
+      if (total !== undefined) return literal(total, type);
       throw fail("INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING", `'${amount}' is not an ${sqlTypeName(type)}.`);
     }
     terms.push([amount, parser.next().value]);
@@ -105,27 +106,6 @@ function sizeOf(amount: string, unitName: string): bigint | undefined {
   if (fraction !== undefined && unit !== UNITS.second) return undefined;
   const size = BigInt(whole) * unit.size + BigInt((fraction ?? "").padEnd(6, "0").slice(0, 6));
   return sign === "-" ? -size : size;
-}
-
-function yearsAndMonths(text: string): bigint | undefined {
-  const [, sign, years, months] = /^([+-]?)(\d+)-(\d+)$/.exec(text) ?? [];
-  if (years === undefined || months === undefined || Number(months) > 11) return undefined;
-  return (BigInt(years) * 12n + BigInt(months)) * (sign === "-" ? -1n : 1n);
-}
-
-/** `'1 10:30:05.5'`, or the part of it that the type covers. */
-function daysAndTime(text: string, { start, end }: DayTimeIntervalType): bigint | undefined {
-  const units = DAY_TIME_UNITS.slice(DAY_TIME_UNITS.indexOf(start), DAY_TIME_UNITS.indexOf(end) + 1);
-  const separators = { day: "", hour: " ", minute: ":", second: ":" };
-  const pattern = units.map((unit, index) => `${index === 0 ? "" : separators[unit]}(\\d[\\d.]*)`).join("");
-  const [, sign, ...amounts] = new RegExp(`^([+-]?)${pattern}$`).exec(text) ?? [];
-  let total = 0n;
-  for (const [index, unit] of units.entries()) {
-    const size = sizeOf(amounts[index] ?? "", unit);
-    if (size === undefined || (index > 0 && Number(amounts[index]) >= (unit === "hour" ? 24 : 60))) return undefined;
-    total += size;
-  }
-  return sign === "-" ? -total : total;
 }
 
 function checked(total: bigint, start: string, end: string, fail: Fail): Literal {

@@ -20,7 +20,7 @@ const BINARY_LEVELS: readonly Readonly<Record<string, string>>[] = [
 const BINARY = new Map(
   BINARY_LEVELS.flatMap((names, level) => Object.entries(names).map(([key, name]) => [key, { name, level }] as const)),
 );
-const UNARY: Readonly<Record<string, string>> = { "-": "negative", "+": "positive", "~": "~" };
+const UNARY: Readonly<Record<string, string>> = { "-": "unary-", "+": "positive", "~": "~" };
 
 /** Arithmetic and everything that binds more tightly. */
 export function operand(parser: Parser, minimumLevel = 0): ParsedExpression {

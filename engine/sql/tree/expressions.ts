@@ -50,6 +50,21 @@ export function childrenOf(expression: Expression): readonly Expression[] {
  * them too: `replaceAttributes` changes both.
  */
 export function mapChildren(expression: Expression, change: (child: Expression) => Expression): Expression {
+  const changed = withChildrenMapped(expression, change);
+  if (changed === expression || changed.nullable || isNeverNull(changed)) return changed;
+  // A child that can now be null may make this node null too, and rules trust the flag.
+  const before = childrenOf(expression);
+  const loosened = childrenOf(changed).some((child, index) => child.nullable && before[index]?.nullable === false);
+  return loosened ? { ...changed, nullable: true } : changed;
+}
+
+function isNeverNull(expression: Expression): boolean {
+  return (
+    "args" in expression && "name" in expression && ["isnull", "isnotnull", "<=>", "count"].includes(expression.name)
+  );
+}
+
+function withChildrenMapped(expression: Expression, change: (child: Expression) => Expression): Expression {
   switch (expression.kind) {
     case "literal":
     case "attribute":

@@ -72,6 +72,8 @@ export interface InMemoryRelation extends Leaf {
 export interface Project extends Unary {
   readonly kind: "project";
   readonly list: readonly NamedExpression[];
+  /** It merges the keys of a USING join below it. Qualified names can still reach each side's own key. */
+  readonly mergesKeys?: boolean | undefined;
 }
 
 export interface Filter extends Unary {
