@@ -22,6 +22,8 @@ export interface ExecutorOptions {
   readonly regions: Readonly<Record<MemoryMode, Region>>;
   readonly unrollBytes: number;
   readonly checksums: boolean;
+  /** 0 is no limit. */
+  readonly maxResultBytes: number;
   /** Its one element is above zero while the thread loads code, which must not be interrupted. */
   readonly loading: Int32Array;
 }

@@ -13,6 +13,7 @@ import { CleanUps } from "./clean-ups.ts";
 import type { Reservation, Task } from "./kernel.ts";
 import type { Kernels } from "./kernels.ts";
 import type { DriverCalls, ExecutorOptions } from "./protocol.ts";
+import { resultTooLarge } from "./task-error.ts";
 
 /** The longest that a task computes before it lets messages and other tasks in. */
 const TIME_SLICE_MS = 8;
@@ -52,6 +53,9 @@ export class RunningTask implements Task {
       this.sliceStarted = performance.now();
     }
     this.signal.throwIfAborted();
+    // Checked here so that a huge collect ends before it has filled the heap.
+    const limit = this.services.options.maxResultBytes;
+    if (limit > 0 && this.metrics.resultSize > limit) throw resultTooLarge(this.metrics.resultSize, limit);
   }
 
   reserve(operator: string, spill?: () => Promise<void>, mode?: MemoryMode): Reservation {

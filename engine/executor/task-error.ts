@@ -1,5 +1,6 @@
 import { inspect } from "node:util";
 import { SparkError } from "../errors.ts";
+import { formatBytes } from "../events/format.ts";
 import type { TaskError } from "./protocol.ts";
 
 export function toTaskError(error: unknown): TaskError {
@@ -20,4 +21,12 @@ export function fromTaskError({ name, message, stack, errorClass, position }: Ta
   const frames = stack.split("\n").filter((line) => /^\s+at /.test(line));
   error.stack = [`${error.name}: ${error.message}`, ...frames].join("\n");
   return error;
+}
+
+export function resultTooLarge(size: number, limit: number): SparkError {
+  return new SparkError(
+    null,
+    `Total size of serialized results (${formatBytes(size)} so far) is bigger than spark.driver.maxResultSize ` +
+      `(${formatBytes(limit)}). Take fewer rows, or write them to files.`,
+  );
 }

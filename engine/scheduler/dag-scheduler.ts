@@ -1,8 +1,8 @@
 import type { Settings } from "../config/conf.ts";
 import { messageOf, SparkError } from "../errors.ts";
 import type { ExecutorId, StageInfo } from "../events/events.ts";
-import { formatBytes } from "../events/format.ts";
 import type { AccumulatorUpdate, MapOutput, StageCode } from "../executor/protocol.ts";
+import { resultTooLarge } from "../executor/task-error.ts";
 import { currentScope, type RunScope } from "../host/run-scope.ts";
 import type { MapOutputs } from "../shuffle/map-outputs.ts";
 import type { JobRequest } from "./backend.ts";
@@ -80,7 +80,7 @@ export class DagScheduler {
       missing: () => wanted.filter((partition) => !results.has(partition)),
       accept: (partition, _, { result, metrics }) => {
         size += metrics.resultSize;
-        if (limit > 0 && size > limit) throw tooLarge(results.size + 1, size, limit);
+        if (limit > 0 && size > limit) throw resultTooLarge(size, limit);
         results.set(partition, result as Result);
       },
     };
@@ -237,14 +237,6 @@ export class DagScheduler {
     );
     return { nodes: new Map(nodes), output: goal.output() };
   }
-}
-
-function tooLarge(tasks: number, size: number, limit: number): SparkError {
-  return new SparkError(
-    null,
-    `Job aborted due to stage failure: Total size of serialized results of ${tasks} tasks (${formatBytes(size)}) ` +
-      `is bigger than spark.driver.maxResultSize (${formatBytes(limit)}).`,
-  );
 }
 
 function untilAborted(work: Promise<void>, signals: readonly AbortSignal[]): Promise<void> {

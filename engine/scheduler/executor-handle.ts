@@ -22,7 +22,7 @@ export class ExecutorHandle {
   private readonly rpc: BirpcReturn<ExecutorCalls, DriverCalls>;
   private readonly exited: Promise<void>;
   private pendingCalls = 0;
-  private watchdog: Promise<void> | null = null;
+  private watching = false;
 
   constructor(
     readonly options: ExecutorOptions,
@@ -82,8 +82,10 @@ export class ExecutorHandle {
 
   killTask(taskId: number): void {
     const answer = this.tell("killTask", taskId);
-    this.watchdog ??= this.interruptUntil(answer).then((interrupted) => {
-      this.watchdog = null;
+    if (this.watching) return;
+    this.watching = true;
+    void this.interruptUntil(answer).then((interrupted) => {
+      this.watching = false;
       // There is no telling whose code was broken off, so every task here starts again.
       if (interrupted) for (const other of this.running) void this.tell("killTask", other);
     });

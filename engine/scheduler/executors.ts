@@ -47,6 +47,7 @@ export class Executors {
       regions,
       unrollBytes: this.settings.get("spark.storage.unrollMemoryThreshold"),
       checksums: this.settings.get("spark.shuffle.checksum.enabled"),
+      maxResultBytes: this.settings.get("spark.driver.maxResultSize"),
       loading: new Int32Array(new SharedArrayBuffer(4)).fill(1),
     };
     const calls: DriverCalls = {

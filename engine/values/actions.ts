@@ -43,11 +43,13 @@ export async function* act(action: Action, input: Batches, task: Task, options: 
       return yield [await fold(input, await task.unpack(action.zero), await task.unpack(action.add), task)];
     case "foreach": {
       const f = await task.unpack<UserFunction>(action.f);
-      return void (await fold(input, undefined, (_, value) => f(value), task));
+      await fold(input, undefined, (_, value) => f(value), task);
+      return;
     }
     case "foreachPartition": {
       const f = await task.unpack<UserFunction>(action.f);
-      return void (await f((await Backlog.of(input, task, options)).values()));
+      await f((await Backlog.of(input, task, options)).values());
+      return;
     }
     case "top":
       return yield await top(

@@ -18,6 +18,10 @@ export class Captured {
   }
 
   get packed(): Packed {
+    return this.read();
+  }
+
+  read(): Packed {
     if (this.snapshot === undefined) {
       // The copy ignores later changes. The original keeps alive the broadcasts that the copy names.
       const original = pack(this.value);
@@ -79,7 +83,7 @@ export class Plan {
   capture(): void {
     const plans = new Set<Plan>([this]);
     for (const { recipe } of plans) {
-      for (const captured of recipe?.captures ?? []) void captured?.packed;
+      for (const captured of recipe?.captures ?? []) captured?.read();
       for (const parent of recipe?.parents ?? []) if (!parent.isCaptured) plans.add(parent);
     }
     for (const plan of plans) {

@@ -10,11 +10,12 @@ import { hadoopSplits } from "./sources.ts";
 
 const sc = contextForFile();
 const probe = new Probe(sc);
+const byValue = (a, b) => a - b;
 const upTo = (count) => Array.from({ length: count }, (_, index) => index);
 const sorted = async (rdd) =>
   (await rdd.collect())
     .map((each) => JSON.stringify(each))
-    .sort()
+    .sort((a, b) => Number(a > b) - Number(a < b))
     .map((each) => JSON.parse(each));
 
 describe("sources", () => {
@@ -134,7 +135,7 @@ describe("transformations", () => {
     ).toEqual([0, 0, 1, 1]);
     expect(await numbers.mapPartitions(async (rows) => [[...rows].length]).collect()).toEqual([2, 2, 2]);
     const indexed = numbers.mapPartitionsWithIndex(async function* (index, rows) {
-      for await (const n of rows) yield index * 10 + n;
+      for (const n of rows) yield index * 10 + n;
     });
     expect(await indexed.collect()).toEqual([0, 1, 12, 13, 24, 25]);
     expect(
@@ -219,7 +220,7 @@ describe("transformations", () => {
       .reduceByKey((a, b) => a + b, 3)
       .values()
       .collect();
-    expect(counts.sort()).toEqual([1, 1, 1, 1, 2, 2, 2, 2, 2]);
+    expect(counts.sort(byValue)).toEqual([1, 1, 1, 1, 2, 2, 2, 2, 2]);
   });
 
   test("joins give null for a missing side", async () => {
@@ -369,7 +370,7 @@ describe("transformations", () => {
     const [most, rest] = many.randomSplit([3, 1], 1);
     expect([await most.union(rest).count(), await most.intersection(rest).count()]).toEqual([20000, 0]);
     expect(new Set(await many.takeSample(false, 500, 1)).size).toBe(500);
-    expect((await numbers.takeSample(false, 9)).sort()).toEqual(upTo(6));
+    expect((await numbers.takeSample(false, 9)).sort(byValue)).toEqual(upTo(6));
     expect(new Set(await numbers.takeSample(true, 200, 1)).size).toBe(6);
   });
 
@@ -513,7 +514,7 @@ describe("functions and shared variables", () => {
   test("accumulators of any type add up, and cannot be read in tasks", async () => {
     const seen = sc.accumulator([9], { zero: () => [], addInPlace: (a, b) => a.concat(b) });
     await sc.range(3).foreach((n) => seen.add([n]));
-    expect(seen.value.sort()).toEqual([0, 1, 2, 9]);
+    expect(seen.value.sort(byValue)).toEqual([0, 1, 2, 9]);
     await expect(
       sc
         .range(1)
