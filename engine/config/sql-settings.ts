@@ -1,5 +1,11 @@
 import { LEVELS } from "../events/level.ts";
+import { findZone } from "../sql/types/time-zone.ts";
 import { boolean, bytes, decimal, integer, oneOf, optional, setting } from "./parse.ts";
+
+function timeZone(name: string): string {
+  if (findZone(name) === null) throw new Error("a region such as Europe/Oslo, or an offset such as +01:00");
+  return name;
+}
 
 /** Settings that can change between queries. */
 export const SQL_SETTINGS = {
@@ -79,6 +85,17 @@ export const SQL_SETTINGS = {
     bytes({ min: -1 }),
     "Smaller tables are broadcast; -1 is never.",
   ),
+  "spark.sql.session.timeZone": setting(
+    new Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC",
+    timeZone,
+    "The zone in which timestamps are read and shown; this machine's by default.",
+  ),
+  "spark.sql.parquet.compression.codec": setting(
+    "snappy",
+    oneOf("snappy", "zstd", "gzip", "lz4_raw", "uncompressed", "none"),
+    "How written Parquet files are compressed.",
+  ),
+  "spark.sql.pivotMaxValues": setting("10000", integer(1), "The most values that a pivot may find for itself."),
   "spark.sql.defaultCacheStorageLevel": setting(
     "MEMORY_AND_DISK",
     oneOf(...Object.keys(LEVELS)),
