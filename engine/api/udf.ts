@@ -20,7 +20,7 @@ export function userFunction(body: RowFunction, returnType: string | DataType = 
   return callable({ name: body.name || "<lambda>", returnType: toDataType(returnType), deterministic: true, handle });
 }
 
-function callable(udf: UserFunction): UserDefinedFunction {
+export function callable(udf: UserFunction): UserDefinedFunction {
   const call = (...cols: readonly ColumnOrName[]): Column =>
     new Column({ kind: "udfCall", udf, args: cols.map(toExpression) });
   return Object.assign(call, { udf, asNondeterministic: () => callable({ ...udf, deterministic: false }) });

@@ -1,9 +1,9 @@
 // The driver's side of a write. Tasks write beside the target, which changes only after all have succeeded.
 import { randomUUID } from "node:crypto";
 import { mkdir, readdir, realpath, rename, rm, writeFile } from "node:fs/promises";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { illegalArgument, SparkError } from "../errors.ts";
-import { statIfExists } from "./list-files.ts";
+import { isWithin, statIfExists } from "./list-files.ts";
 
 export type SaveMode = "append" | "overwrite" | "ignore" | "error";
 
@@ -16,10 +16,6 @@ export interface Write {
   readonly inputs: readonly string[];
   /** Runs the job, and gives each partition's file in `folder`. */
   run(folder: string): Promise<readonly (string | null)[]>;
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
 /** Tells whether anything was written. */

@@ -1,6 +1,6 @@
 import { readdir, stat } from "node:fs/promises";
 import type { Stats } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, join, resolve, sep } from "node:path";
 import { glob } from "tinyglobby";
 import { SparkError } from "../errors.ts";
 
@@ -18,6 +18,10 @@ export function localPath(path: string): string {
     throw new SparkError("UNSUPPORTED_FEATURE", `Spillway works on local files, and has no "${scheme}" file system.`);
   }
   return resolve(path.replace(/^file:(\/\/)?/, ""));
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
 }
 
 /** The data files in the given files, folders and globs, sorted by path. */

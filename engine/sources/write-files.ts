@@ -8,7 +8,7 @@ import type { Column } from "../sql/runtime/steps.ts";
 import type { Schema } from "../sql/types/data-type.ts";
 import { duckType } from "../sql/types/duck-type.ts";
 import { selectList } from "./duck-sql.ts";
-import { formatNamed } from "./formats.ts";
+import { writerNamed } from "./formats.ts";
 import type { Options } from "./options.ts";
 
 export interface FileSink {
@@ -34,7 +34,7 @@ export async function writeFiles(
 
   // Each attempt has a name of its own, so one that was given up can never be mistaken for the one that counts.
   const file = join(folder, randomUUID());
-  const rows = await formatNamed(format).writer!.write(select ?? noRows, file, schema, options, context);
+  const rows = await writerNamed(format).write(select ?? noRows, file, schema, options, context);
   if (rows === 0 && task.partition > 0) return null;
   task.metrics.outputRecords += rows;
   task.metrics.outputBytes += (await stat(file)).size;

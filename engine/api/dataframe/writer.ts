@@ -1,0 +1,104 @@
+import { analysisError } from "../../sql/analyze/errors.ts";
+import { commitWrite, type SaveMode } from "../../sources/commit.ts";
+import { writerNamed } from "../../sources/formats.ts";
+import { localPath } from "../../sources/list-files.ts";
+import { toOptions, type Options, type OptionValue } from "../../sources/options.ts";
+import type { FileSink } from "../../sources/write-files.ts";
+import { checkUniqueNames } from "../../sql/session/names.ts";
+import type { Query } from "../../sql/session/query.ts";
+import { schemaOf } from "../../sql/tree/output.ts";
+import { isPlainObject } from "./arguments.ts";
+import { FRAME, type DataFrameBase } from "./base.ts";
+
+export type WriteMode = "append" | "overwrite" | "ignore" | "error" | "errorifexists";
+export type WriteOptions = Readonly<Record<string, OptionValue>> & { readonly mode?: WriteMode };
+
+const MODES = new Map<string, SaveMode>([
+  ["append", "append"],
+  ["overwrite", "overwrite"],
+  ["ignore", "ignore"],
+  ["error", "error"],
+  ["errorifexists", "error"],
+  ["default", "error"],
+]);
+
+/** Saves a DataFrame. A write that fails or is stopped leaves what was at the path as it was. */
+export class DataFrameWriter {
+  readonly #source: DataFrameBase;
+  #options: Options = {};
+
+  constructor(source: DataFrameBase) {
+    this.#source = source;
+  }
+
+  /** "parquet", the default, or "noop", which computes every row and keeps none. */
+  format(source: string): this {
+    return this.options({ format: source });
+  }
+
+  /** What to do if the path exists. By default the write fails. */
+  mode(saveMode: WriteMode): this {
+    return this.options({ mode: saveMode });
+  }
+
+  /** Sets one option, such as "compression". */
+  option(key: string, value: OptionValue): this {
+    return this.options({ [key]: value });
+  }
+
+  /** Sets several options. */
+  options(options: WriteOptions): this {
+    this.#options = { ...this.#options, ...toOptions(options) };
+    return this;
+  }
+
+  /** Runs the write. */
+  save(path?: string | WriteOptions, format?: string | WriteOptions, mode?: WriteMode | WriteOptions): Promise<void> {
+    for (const [name, given] of Object.entries({ path, format, mode })) {
+      this.options(isPlainObject(given) ? given : { [name]: given });
+    }
+    const options = this.#options;
+    return this.#source[FRAME].command((query) => save(query, options));
+  }
+
+  /** Writes a folder with a Parquet file for each partition. */
+  parquet(path: string, mode?: WriteMode | WriteOptions): Promise<void> {
+    return this.save(path, "parquet", mode);
+  }
+}
+
+async function save(query: Query, { path, format = "parquet", mode = "error", ...given }: Options): Promise<void> {
+  const saveMode = MODES.get(mode.toLowerCase());
+  if (saveMode === undefined) {
+    const known = [...MODES.keys()].join('", "');
+    throw analysisError(
+      "INVALID_SAVE_MODE",
+      `The specified save mode "${mode}" is invalid. Valid save modes include "${known}".`,
+    );
+  }
+  if (format.toLowerCase() === "noop") {
+    await query.execution.noop();
+    return;
+  }
+  const writer = writerNamed(format);
+  if (path === undefined) throw analysisError("DATA_SOURCE_OPTION_IS_REQUIRED", "Give the path to write to.");
+  const schema = schemaOf(query.plan);
+  if (schema.length === 0)
+    throw analysisError("EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE", "There are no columns to write.");
+  checkUniqueNames(schema.map(({ name }) => name));
+
+  const { cache } = query.session;
+  const options = { compression: query.settings.get("spark.sql.parquet.compression.codec"), ...given };
+  const target = localPath(path);
+  const written = await commitWrite({
+    path: target,
+    mode: saveMode,
+    ending: writer.prepare(options, schema),
+    inputs: cache.filesOf(query.plan),
+    run(folder) {
+      const sink: FileSink = { format, options, schema, folder };
+      return query.execution.run<string | null>(format, { kind: "write", sink });
+    },
+  });
+  if (written) await cache.refreshPath(target);
+}

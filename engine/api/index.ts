@@ -1,0 +1,22 @@
+import "./rdd-to-df.ts";
+
+export { SparkError } from "../errors.ts";
+export type { Catalog } from "./catalog.ts";
+export { Column, type ColumnOrName } from "./column.ts";
+export type { Row } from "./dataframe/actions.ts";
+export { DataFrame } from "./dataframe/dataframe.ts";
+export type { GroupedData } from "./dataframe/grouped-data.ts";
+export type { DataFrameNaFunctions } from "./dataframe/na-functions.ts";
+export type { DataFrameReader } from "./dataframe/reader.ts";
+export type { DataFrameStatFunctions } from "./dataframe/stat-functions.ts";
+export type { DataFrameWriter } from "./dataframe/writer.ts";
+export { F } from "./functions.ts";
+export { RDD } from "./rdd/rdd.ts";
+export type { RuntimeConfig } from "./runtime-config.ts";
+export type { Accumulator, Broadcast } from "./shared-variables.ts";
+export { SparkContext } from "./spark-context.ts";
+export { SparkSession } from "./spark-session.ts";
+export { StorageLevel } from "./storage-level.ts";
+export { StructType, type StructField } from "./struct-type.ts";
+export type { UserDefinedFunction } from "./udf.ts";
+export { Window } from "./window.ts";

@@ -1,0 +1,127 @@
+// A DataFrame's place in the queue. Its analysis is queued when it is made, so that it binds to the views,
+// settings and files of that moment without an await.
+//
+// A failure must be reported once, where the user can handle it. So whatever builds on a frame claims the
+// frame's promises and fails in their place, and only the last of a chain is left to fail the cell.
+import type { Settings } from "../../config/conf.ts";
+import { illegalArgument, messageOf } from "../../errors.ts";
+import { analysisError } from "../analyze/errors.ts";
+import { currentScope, warn } from "../../host/run-scope.ts";
+import type { ParsedPlan } from "../tree/parsed-plan.ts";
+import type { LogicalPlan } from "../tree/plan.ts";
+import { Query } from "./query.ts";
+import type { Session } from "./session.ts";
+
+export type Build = (inputs: readonly Query[], settings: Settings) => ParsedPlan | Promise<ParsedPlan>;
+
+const ignore = (): void => {};
+
+export class Frame {
+  variable: string | undefined;
+  private readonly analysis: Promise<Query>;
+  private outcome: { readonly query: Query } | { readonly error: unknown } | undefined;
+  private unclaimed: Promise<unknown>[] = [];
+  private executed: Query | undefined;
+
+  constructor(
+    readonly session: Session,
+    inputs: readonly Frame[],
+    build: Build,
+    turn: "query" | "command" = "query",
+  ) {
+    const { shared, backend } = session;
+    const settings = session.conf.current;
+    const queries = inputs.map((input) => input.claim(settings));
+    const analyze = async (): Promise<Query> => {
+      const parsed = await build(await Promise.all(queries.map((query) => query())), settings);
+      const query = await Query.analyze(session, parsed, settings);
+      if (this.variable !== undefined) session.cache.label(query.plan, this.variable);
+      return query;
+    };
+    backend.warmUp();
+    this.analysis = backend.queue[turn](() => {
+      // One at a time, so that `df.col` finds its DataFrame analyzed.
+      const analysis = shared.analyses.then(analyze);
+      shared.analyses = analysis.then(
+        (query) => void (this.outcome = { query }),
+        (error: unknown) => void (this.outcome = { error }),
+      );
+      return analysis;
+    });
+    this.leave(this.analysis, turn === "command");
+  }
+
+  /** The analyzed plan, for an analysis that was queued later. */
+  get plan(): LogicalPlan {
+    const { outcome } = this;
+    if (outcome === undefined) throw analysisError("CANNOT_RESOLVE_DATAFRAME_COLUMN", "Its DataFrame was stopped.");
+    if ("error" in outcome) throw outcome.error;
+    return outcome.query.plan;
+  }
+
+  /** The columns, once they are known. */
+  get output(): Query["output"] | undefined {
+    return this.outcome && "query" in this.outcome ? this.outcome.query.output : undefined;
+  }
+
+  derive(others: readonly Frame[], build: (input: Query, ...others: Query[]) => ReturnType<Build>): Frame {
+    if (!others.every((other) => other instanceof Frame)) throw illegalArgument("The argument must be a DataFrame.");
+    if (others.some((other) => other.session.shared !== this.session.shared)) {
+      throw illegalArgument("One of these DataFrames belongs to a session that was stopped. Make it again.");
+    }
+    return new Frame(this.session, [this, ...others], ([input, ...rest]) => build(input!, ...rest));
+  }
+
+  /** Runs an action over a plan of its own. */
+  query<T>(work: (query: Query) => T | Promise<T>): Promise<T> {
+    const query = this.claim();
+    return this.session.backend.queue.query(async () => work(await query()));
+  }
+
+  /** Runs an action on the one plan that this frame keeps, as `collect` and `explain` do in Spark. */
+  execute<T>(work: (query: Query) => T | Promise<T>): Promise<T> {
+    return this.query((query) => work(this.kept(query)));
+  }
+
+  command<T>(work: (query: Query) => T | Promise<T>): Promise<T> {
+    const query = this.claim();
+    return this.session.backend.queue.command(async () => work(await query()));
+  }
+
+  /** A command whose promise the user never holds, and after which the kept plan is out of date. */
+  change(work: (query: Query) => void | Promise<void>): void {
+    const done = this.command((query) => {
+      this.executed = undefined;
+      return work(query);
+    });
+    this.leave(done, true);
+  }
+
+  label(variable: string): void {
+    this.variable ??= variable;
+    if (this.outcome && "query" in this.outcome) this.session.cache.label(this.outcome.query.plan, this.variable);
+  }
+
+  kept(query: Query): Query {
+    if (!this.executed?.isPlanned) this.executed = query;
+    return this.executed;
+  }
+
+  /** Takes over the reporting of this frame's failure, and gives a way to its query under the caller's settings. */
+  claim(settings = this.session.conf.current): () => Promise<Query> {
+    for (const promise of this.unclaimed.splice(0)) promise.catch(ignore);
+    return async () => {
+      const { parsed, plan } = await this.analysis;
+      return new Query(this.session, parsed, plan, settings);
+    };
+  }
+
+  /** Outside a cell there is no run to fail, and an unhandled rejection would end the program. */
+  private leave(promise: Promise<unknown>, hasEffect: boolean): void {
+    this.unclaimed.push(promise);
+    if (currentScope().runId !== null) return;
+    promise.catch((error: unknown) => {
+      if (hasEffect && this.unclaimed.includes(promise)) warn(`A command failed: ${messageOf(error)}`);
+    });
+  }
+}
