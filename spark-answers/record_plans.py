@@ -1,9 +1,9 @@
-"""Fills in Apache Spark's physical plans and jobs for the queries in out/plans.jsonl.
+"""Fills in Apache Spark's physical plans and jobs for the queries in out/plans.json.
 
     python record_plans.py
 
-Each line has sql, and gets the operators and jobs of collecting it with adaptive execution off and on.
-The first lines, which create views, are only run.
+Each case has sql, and gets the operators and jobs of collecting it with adaptive execution off and on.
+The first cases, which create views, are only run.
 """
 import json
 import tempfile
@@ -12,7 +12,7 @@ from pathlib import Path
 from record_behaviour import Probe
 from spark_setup import start_spark
 
-FILE = Path(__file__).parent / "out" / "plans.jsonl"
+FILE = Path(__file__).parent / "out" / "plans.json"
 
 
 def record(spark, probe, sql):
@@ -31,6 +31,6 @@ def record(spark, probe, sql):
 with tempfile.TemporaryDirectory() as scratch:
     spark = start_spark(scratch, {"spark.sql.shuffle.partitions": "8"})
     probe = Probe(spark, None)
-    cases = [record(spark, probe, json.loads(line)["sql"]) for line in FILE.read_text().splitlines()]
+    cases = [record(spark, probe, case["sql"]) for case in json.loads(FILE.read_text())]
     spark.stop()
-FILE.write_text("".join(json.dumps(case) + "\n" for case in cases))
+FILE.write_text("[\n" + ",\n".join(map(json.dumps, cases)) + "\n]\n")
