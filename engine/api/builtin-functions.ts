@@ -251,6 +251,30 @@ export interface BuiltinFunctions {
   find_in_set(col: Argument, list: Argument): Column;
   /** The argument after the first that the first one names, counted from 1. */
   elt(n: Argument, ...inputs: Argument[]): Column;
+  /** Whether the text matches a pattern, in which % is any text and _ any one character. */
+  like(col: Argument, pattern: Argument, escapeChar?: Operand): Column;
+  /** `like`, ignoring letter case. */
+  ilike(col: Argument, pattern: Argument, escapeChar?: Operand): Column;
+  /** Whether a Java regular expression matches any part of the text. */
+  rlike(col: Argument, regexp: Argument): Column;
+  /** Whether a Java regular expression matches any part of the text. */
+  regexp(col: Argument, regexp: Argument): Column;
+  /** Whether a Java regular expression matches any part of the text. */
+  regexp_like(col: Argument, regexp: Argument): Column;
+  /** A group of the first match, or an empty string if there is no match. Group 0 is the whole match. */
+  regexp_extract(col: Argument, pattern: Operand, idx?: Argument): Column;
+  /** A group of every match. */
+  regexp_extract_all(col: Argument, regexp: Argument, idx?: Argument): Column;
+  /** Replaces every match. In the replacement, $1 is the first group. */
+  regexp_replace(col: Argument, pattern: Operand, replacement: Operand, position?: Operand): Column;
+  /** The number of matches. */
+  regexp_count(col: Argument, regexp: Argument): Column;
+  /** Where the first match begins, counted from 1, or 0. */
+  regexp_instr(col: Argument, regexp: Argument, idx?: Argument): Column;
+  /** The first match, or null. */
+  regexp_substr(col: Argument, regexp: Argument): Column;
+  /** Splits at each match of a Java regular expression, into at most `limit` parts if that is above 0. */
+  split(col: Argument, pattern: Operand, limit?: Argument): Column;
   /** The code point of the first character, or 0 for an empty string. */
   ascii(col: Argument): Column;
   /** The character with this code, modulo 256. */
@@ -299,6 +323,316 @@ export interface BuiltinFunctions {
   url_decode(col: Argument): Column;
   /** Like `url_decode`, but null for malformed input. */
   try_url_decode(col: Argument): Column;
+  /** The year. */
+  year(col: Argument): Column;
+  /** The quarter, from 1 to 4. */
+  quarter(col: Argument): Column;
+  /** The month, from 1 to 12. */
+  month(col: Argument): Column;
+  /** The day of the month. */
+  dayofmonth(col: Argument): Column;
+  /** The day of the month. */
+  day(col: Argument): Column;
+  /** The day of the year, from 1. */
+  dayofyear(col: Argument): Column;
+  /** The ISO week's number. */
+  weekofyear(col: Argument): Column;
+  /** The day of the week, from 1 for Sunday to 7 for Saturday. */
+  dayofweek(col: Argument): Column;
+  /** The day of the week, from 0 for Monday to 6 for Sunday. */
+  weekday(col: Argument): Column;
+  /** The weekday's name, in three letters. */
+  dayname(col: Argument): Column;
+  /** The month's name, in three letters. */
+  monthname(col: Argument): Column;
+  /** The hour, from 0 to 23. */
+  hour(col: Argument): Column;
+  /** The minute. */
+  minute(col: Argument): Column;
+  /** The whole second. */
+  second(col: Argument): Column;
+  /** A field of a date, timestamp or interval, such as 'year', 'week', 'dow' or 'second'. */
+  date_part(field: Operand, source: Argument): Column;
+  /** A field of a date, timestamp or interval, such as 'year', 'week', 'dow' or 'second'. */
+  datepart(field: Operand, source: Argument): Column;
+  /** A field of a date, timestamp or interval, such as 'year', 'week', 'dow' or 'second'. */
+  extract(field: Operand, source: Argument): Column;
+  /** The date this many days later. */
+  date_add(start: Argument, days: Argument): Column;
+  /** The date this many days later. */
+  dateadd(start: Argument, days: Argument): Column;
+  /** The date this many days earlier. */
+  date_sub(start: Argument, days: Argument): Column;
+  /** The number of days from `start` to `end`. */
+  datediff(end: Argument, start: Argument): Column;
+  /** The number of days from `start` to `end`. */
+  date_diff(end: Argument, start: Argument): Column;
+  /** The date this many months later. A day that the month lacks becomes its last. */
+  add_months(start: Argument, months: Argument): Column;
+  /** The months from `start` to `end`, with a fraction in months of 31 days, rounded to 8 places. */
+  months_between(end: Argument, start: Argument, roundOff?: Argument): Column;
+  /** The last day of the date's month. */
+  last_day(date: Argument): Column;
+  /** The first later date that falls on a weekday, such as 'Mo', 'Tue' or 'Friday'. */
+  next_day(date: Argument, dayOfWeek: Operand): Column;
+  /** The first day of the date's 'year', 'quarter', 'month' or 'week'. */
+  trunc(date: Argument, format: Operand): Column;
+  /** The start of the timestamp's 'year', 'quarter', 'month', 'week', 'day', 'hour', 'minute' or 'second'. */
+  date_trunc(format: Operand, timestamp: Argument): Column;
+  /** The timestamp moved by a number of units, such as 'HOUR' or 'MONTH'. */
+  timestampadd(unit: Operand, quantity: Argument, timestamp: Argument): Column;
+  /** The timestamp moved by a number of units, such as 'HOUR' or 'MONTH'. */
+  timestamp_add(unit: Operand, quantity: Argument, timestamp: Argument): Column;
+  /** The number of whole units, such as 'HOUR' or 'MONTH', from `start` to `end`. */
+  timestampdiff(unit: Operand, start: Argument, end: Argument): Column;
+  /** The number of whole units, such as 'HOUR' or 'MONTH', from `start` to `end`. */
+  timestamp_diff(unit: Operand, start: Argument, end: Argument): Column;
+  /** When the query began. */
+  current_timestamp(): Column;
+  /** When the query began. */
+  now(): Column;
+  /** The wall-clock time when the query began. */
+  localtimestamp(): Column;
+  /** The date when the query began. */
+  current_date(): Column;
+  /** The date when the query began. */
+  curdate(): Column;
+  /** The session's time zone. */
+  current_timezone(): Column;
+  /** Writes a date or timestamp by a Java pattern, such as 'yyyy-MM-dd HH:mm'. */
+  date_format(date: Argument, format: Operand): Column;
+  /** Reads a date, by a Java pattern if one is given. */
+  to_date(col: Argument, format?: Operand): Column;
+  /** Like `to_date`, but null for text that does not match. */
+  try_to_date(col: Argument, format?: Operand): Column;
+  /** Reads a timestamp, by a Java pattern if one is given. */
+  to_timestamp(col: Argument, format?: Operand): Column;
+  /** The same as `to_timestamp`. */
+  to_timestamp_ltz(col: Argument, format?: Operand): Column;
+  /** Reads a timestamp without a time zone. */
+  to_timestamp_ntz(col: Argument, format?: Operand): Column;
+  /** Like `to_timestamp`, but null for text that does not match. */
+  try_to_timestamp(col: Argument, format?: Operand): Column;
+  /** The seconds since 1970 of a date, a timestamp, or text in this pattern. With no argument, of now. */
+  unix_timestamp(col?: Argument, format?: Operand): Column;
+  /** The seconds since 1970 of a date, a timestamp, or text in this pattern. With no argument, of now. */
+  to_unix_timestamp(col?: Argument, format?: Operand): Column;
+  /** Writes seconds since 1970 by a Java pattern. */
+  from_unixtime(seconds: Argument, format?: Operand): Column;
+  /** The seconds since 1970, rounded down. */
+  unix_seconds(col: Argument): Column;
+  /** The milliseconds since 1970, rounded down. */
+  unix_millis(col: Argument): Column;
+  /** The microseconds since 1970, rounded down. */
+  unix_micros(col: Argument): Column;
+  /** The timestamp this many seconds after 1970. */
+  timestamp_seconds(col: Argument): Column;
+  /** The timestamp this many milliseconds after 1970. */
+  timestamp_millis(col: Argument): Column;
+  /** The timestamp this many microseconds after 1970. */
+  timestamp_micros(col: Argument): Column;
+  /** The days since 1970. */
+  unix_date(col: Argument): Column;
+  /** The date this many days after 1970. */
+  date_from_unix_date(days: Argument): Column;
+  /** Moves a time in UTC to the wall clock of a time zone. */
+  from_utc_timestamp(timestamp: Argument, tz: Operand): Column;
+  /** Moves a wall-clock time in a time zone to UTC. */
+  to_utc_timestamp(timestamp: Argument, tz: Operand): Column;
+  /** Moves a wall-clock time from one time zone to another. With two arguments, from the session's. */
+  convert_timezone(sourceTz: Argument, targetTz: Argument, sourceTs?: Argument): Column;
+  /** The date with these parts. Fails if there is none. */
+  make_date(year: Argument, month: Argument, day: Argument): Column;
+  /** The timestamp with these parts, in the session's time zone or the one given. */
+  make_timestamp(
+    years: Argument,
+    months: Argument,
+    days: Argument,
+    hours: Argument,
+    mins: Argument,
+    secs: Argument,
+    timezone?: Argument,
+  ): Column;
+  /** The same as `make_timestamp`. */
+  make_timestamp_ltz(
+    years: Argument,
+    months: Argument,
+    days: Argument,
+    hours: Argument,
+    mins: Argument,
+    secs: Argument,
+    timezone?: Argument,
+  ): Column;
+  /** The timestamp without a time zone that has these parts. */
+  make_timestamp_ntz(
+    years: Argument,
+    months: Argument,
+    days: Argument,
+    hours: Argument,
+    mins: Argument,
+    secs: Argument,
+    timezone?: Argument,
+  ): Column;
+  /** Like `make_timestamp`, but null for parts out of range. */
+  try_make_timestamp(
+    years: Argument,
+    months: Argument,
+    days: Argument,
+    hours: Argument,
+    mins: Argument,
+    secs: Argument,
+    timezone?: Argument,
+  ): Column;
+  /** The same as `try_make_timestamp`. */
+  try_make_timestamp_ltz(
+    years: Argument,
+    months: Argument,
+    days: Argument,
+    hours: Argument,
+    mins: Argument,
+    secs: Argument,
+    timezone?: Argument,
+  ): Column;
+  /** Like `make_timestamp_ntz`, but null for parts out of range. */
+  try_make_timestamp_ntz(
+    years: Argument,
+    months: Argument,
+    days: Argument,
+    hours: Argument,
+    mins: Argument,
+    secs: Argument,
+    timezone?: Argument,
+  ): Column;
+  /** A calendar interval, which may hold both months and days. */
+  make_interval(
+    years?: Argument,
+    months?: Argument,
+    weeks?: Argument,
+    days?: Argument,
+    hours?: Argument,
+    mins?: Argument,
+    secs?: Argument,
+  ): Column;
+  /** Like `make_interval`, but null on overflow. */
+  try_make_interval(
+    years?: Argument,
+    months?: Argument,
+    weeks?: Argument,
+    days?: Argument,
+    hours?: Argument,
+    mins?: Argument,
+    secs?: Argument,
+  ): Column;
+  /** An interval of days and time. */
+  make_dt_interval(days?: Argument, hours?: Argument, mins?: Argument, secs?: Argument): Column;
+  /** An interval of years and months. */
+  make_ym_interval(years?: Argument, months?: Argument): Column;
+  /** The time window, such as of '10 minutes', that holds the time: a struct of `start` and `end` to group by. */
+  window(timeColumn: Argument, windowDuration: Operand, slideDuration?: Operand, startTime?: Operand): Column;
+  /** The last instant of a time window. */
+  window_time(window: Argument): Column;
+  /** An array of the arguments. */
+  array(...cols: Argument[]): Column;
+  /** The number of elements in an array, or of entries in a map. */
+  size(col: Argument): Column;
+  /** The number of elements in an array, or of entries in a map. */
+  cardinality(col: Argument): Column;
+  /** The number of elements. */
+  array_size(col: Argument): Column;
+  /** Whether the array holds the value. Null if it does not, but holds a null. */
+  array_contains(col: Argument, value: Operand): Column;
+  /** The value's first place, counted from 1, or 0. */
+  array_position(col: Argument, value: Operand): Column;
+  /** The array without the elements that equal the value. */
+  array_remove(col: Argument, value: Operand): Column;
+  /** The array with a value added at the end. */
+  array_append(col: Argument, value: Operand): Column;
+  /** The array with a value added at the start. */
+  array_prepend(col: Argument, value: Operand): Column;
+  /** Inserts a value at a place, counted from 1, or from the end if negative. A gap is filled with nulls. */
+  array_insert(col: Argument, pos: Argument, value: Operand): Column;
+  /** The array without repeats. */
+  array_distinct(col: Argument): Column;
+  /** The array without its nulls. */
+  array_compact(col: Argument): Column;
+  /** The distinct elements of either array. */
+  array_union(left: Argument, right: Argument): Column;
+  /** The distinct elements that are in both arrays. */
+  array_intersect(left: Argument, right: Argument): Column;
+  /** The distinct elements of the first array that the second lacks. */
+  array_except(left: Argument, right: Argument): Column;
+  /** Whether the arrays share an element. Null if they do not, neither is empty, and one holds a null. */
+  arrays_overlap(left: Argument, right: Argument): Column;
+  /** The smallest element, skipping nulls. */
+  array_min(col: Argument): Column;
+  /** The largest element, skipping nulls. */
+  array_max(col: Argument): Column;
+  /** Sorts upward with nulls first, or downward with nulls last. */
+  sort_array(col: Argument, asc?: Operand): Column;
+  /** The elements in a random order. A partition that is computed again gets a new one. */
+  shuffle(col: Argument): Column;
+  /** The `length` elements from `start`, which counts from 1, or from the end if it is negative. */
+  slice(col: Argument, start: Argument, length: Argument): Column;
+  /** Joins an array of arrays into one. Null if any of them is. */
+  flatten(col: Argument): Column;
+  /** An array that holds the value `count` times. */
+  array_repeat(col: Argument, count: Argument): Column;
+  /** Joins strings with a delimiter. Nulls are skipped, unless they have a replacement. */
+  array_join(col: Argument, delimiter: Operand, nullReplacement?: Operand): Column;
+  /** An array of structs, each with the arrays' elements at one place. Shorter arrays give nulls. */
+  arrays_zip(...cols: Argument[]): Column;
+  /** An array's element, counted from 0, or null if there is none. */
+  get(col: Argument, key: Argument): Column;
+  /** An array's element, counted from 1 or from the end, or a map's value. Fails past an array's end. */
+  element_at(col: Argument, key: Operand): Column;
+  /** Like `element_at`, but null past an array's end. */
+  try_element_at(col: Argument, key: Argument): Column;
+  /** A struct from names and values in turn. */
+  named_struct(...cols: Argument[]): Column;
+  /** The integers, dates or timestamps from `start` to `stop`, both included. */
+  sequence(start: Argument, stop: Argument, step?: Argument): Column;
+  /** A map from keys and values in turn. Fails on a null or repeated key. */
+  map(...cols: Argument[]): Column;
+  /** A map from an array of keys and one of values. */
+  map_from_arrays(keys: Argument, values: Argument): Column;
+  /** A map from an array of structs, each a key and a value. */
+  map_from_entries(col: Argument): Column;
+  /** The map's keys. */
+  map_keys(col: Argument): Column;
+  /** The map's values. */
+  map_values(col: Argument): Column;
+  /** The map's entries, as structs of `key` and `value`. */
+  map_entries(col: Argument): Column;
+  /** Whether the map has this key. */
+  map_contains_key(col: Argument, key: Operand): Column;
+  /** The entries of all the maps. Fails on a repeated key. */
+  map_concat(...cols: Argument[]): Column;
+  /** Splits text into entries, and each entry into a key and a value, by two regular expressions. */
+  str_to_map(text: Argument, pairDelim?: Argument, keyValueDelim?: Argument): Column;
+  /** Applies a function of an element, and perhaps its index, to each element. */
+  transform(col: Argument, f: Lambda): Column;
+  /** The elements for which a function of the element, and perhaps its index, is true. */
+  filter(col: Argument, f: Lambda): Column;
+  /** Whether the function is true of some element. */
+  exists(col: Argument, f: Lambda): Column;
+  /** Whether the function is true of every element. */
+  forall(col: Argument, f: Lambda): Column;
+  /** Folds the elements into one value, and passes that to `finish`. */
+  aggregate(col: Argument, initialValue: Argument, merge: Lambda, finish?: Lambda): Column;
+  /** Folds the elements into one value, and passes that to `finish`. */
+  reduce(col: Argument, initialValue: Argument, merge: Lambda, finish?: Lambda): Column;
+  /** Applies a function to the two arrays' elements at each place. The shorter one gives nulls. */
+  zip_with(left: Argument, right: Argument, f: Lambda): Column;
+  /** Sorts upward with nulls last, or by a function of two elements that gives a negative, zero or positive INT. */
+  array_sort(col: Argument, comparator?: Lambda): Column;
+  /** Replaces each key by a function of the key and its value. */
+  transform_keys(col: Argument, f: Lambda): Column;
+  /** Replaces each value by a function of its key and the value. */
+  transform_values(col: Argument, f: Lambda): Column;
+  /** The entries for which a function of the key and the value is true. */
+  map_filter(col: Argument, f: Lambda): Column;
+  /** Merges two maps by a function of a key and its two values, of which one may be null. */
+  map_zip_with(left: Argument, right: Argument, f: Lambda): Column;
   /** The 32-bit Murmur3 hash of the arguments, which `repartition` also uses. */
   hash(...cols: Argument[]): Column;
   /** The 64-bit xxHash of the arguments. */

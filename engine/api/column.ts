@@ -4,6 +4,7 @@ import { parseDataType } from "../sql/parse/parse.ts";
 import type { SortOrder } from "../sql/tree/expression.ts";
 import { columnNamed, fn, named, splitName } from "../sql/tree/parsed-builders.ts";
 import type { ParsedExpression, WindowSpec } from "../sql/tree/parsed-expression.ts";
+import { explainParsedExpression } from "../sql/tree/print-parsed.ts";
 import type { DataType } from "../sql/types/data-type.ts";
 import { literalOf } from "./literals.ts";
 
@@ -270,7 +271,7 @@ export class Column implements Sendable {
   }
 
   toString(): string {
-    return "Column";
+    return `Column<'${explainParsedExpression(this.expression)}'>`;
   }
 
   [Symbol.for("nodejs.util.inspect.custom")](): string {

@@ -1,9 +1,8 @@
 // DuckDB reads more spellings than Spark does, and fewer. It gets the plain ones, and a routine gets the rest.
-import { SparkError } from "../../errors.ts";
-import { type DataType, INTEGER, sqlTypeName } from "../types/data-type.ts";
+import { type DataType, INTEGER } from "../types/data-type.ts";
 import { duckType } from "../types/duck-type.ts";
 import { routine, typeArgument } from "./routine.ts";
-import { ifElse, quote, share, typed } from "./sql-text.ts";
+import { ifElse, quote, share, struct, typed, unlessNull } from "./sql-text.ts";
 import { instantSql } from "./time-zone.ts";
 
 const PLAIN_NUMBER = String.raw`-?\d{1,30}(\.\d{1,30})?`;
@@ -38,9 +37,8 @@ export function fromStringSql(sql: string, to: DataType, timeZone: string, stric
       case "dayTimeInterval":
         return typed(routine("parseLong", ...args), to);
       case "calendarInterval":
-        throw new SparkError(
-          "UNSUPPORTED_FEATURE",
-          `A cast from STRING to ${sqlTypeName(to)} is not supported. Name the interval's fields, as in INTERVAL DAY.`,
+        return share([routine("calendarInterval", text, strict)], (parts) =>
+          typed(unlessNull([parts], struct([1, 2, 3].map((place) => `${parts}[${place}]`))), to),
         );
       default:
         return either(String.raw`-?\d+`, native, routine("parseLong", ...args));

@@ -1,13 +1,22 @@
 import type { Definition, Family } from "./definition.ts";
+import { ACCESS } from "./families/access.ts";
 import { AGGREGATES } from "./families/aggregates.ts";
 import { ARITHMETIC } from "./families/arithmetic.ts";
+import { ARRAYS } from "./families/arrays.ts";
 import { BITWISE } from "./families/bitwise.ts";
 import { CONDITIONAL } from "./families/conditional.ts";
+import { DATE_ARITHMETIC } from "./families/date-arithmetic.ts";
+import { DATE_CONSTRUCTION } from "./families/date-construction.ts";
+import { DATE_CONVERSION } from "./families/date-conversion.ts";
+import { DATE_FIELDS } from "./families/date-fields.ts";
 import { ENCODING } from "./families/encoding.ts";
 import { GENERATORS } from "./families/generators.ts";
 import { HASHES } from "./families/hashes.ts";
+import { LAMBDAS } from "./families/lambdas.ts";
+import { MAPS } from "./families/maps.ts";
 import { MATH } from "./families/math.ts";
 import { CONVERSIONS, MISCELLANEOUS } from "./families/misc.ts";
+import { PATTERNS } from "./families/patterns.ts";
 import { PREDICATES } from "./families/predicates.ts";
 import { ROUNDING } from "./families/rounding.ts";
 import { STRINGS } from "./families/strings.ts";
@@ -22,7 +31,16 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   Mathematics: MATH,
   Bits: BITWISE,
   Strings: STRINGS,
+  Patterns: PATTERNS,
   "Codes and URLs": ENCODING,
+  "Parts of dates": DATE_FIELDS,
+  "Date arithmetic": DATE_ARITHMETIC,
+  "Converting dates": DATE_CONVERSION,
+  "Building dates and intervals": DATE_CONSTRUCTION,
+  Arrays: ARRAYS,
+  "Elements, structs and sequences": ACCESS,
+  Maps: MAPS,
+  Lambdas: LAMBDAS,
   Hashes: HASHES,
   Casts: CONVERSIONS,
   Aggregates: AGGREGATES,

@@ -99,3 +99,33 @@ function microsText(micros: bigint, type: DayTimeIntervalType): string {
   });
   return fields.join("") + (type.end === "second" ? fractionText(micros % MICROS_PER_SECOND) : "");
 }
+
+const CALENDAR_UNITS: Readonly<Record<string, readonly [part: number, size: bigint]>> = {
+  year: [0, 12n],
+  month: [0, 1n],
+  week: [1, 7n],
+  day: [1, 1n],
+  hour: [2, UNIT_MICROS.hour],
+  minute: [2, UNIT_MICROS.minute],
+  second: [2, MICROS_PER_SECOND],
+  millisecond: [2, 1000n],
+  microsecond: [2, 1n],
+};
+
+/** Reads "1 day 30 minutes" as its months, days and microseconds. */
+export function parseCalendarInterval(text: string): readonly bigint[] | undefined {
+  const body = text
+    .trim()
+    .toLowerCase()
+    .replace(/^interval\s+/, "");
+  const terms = [...body.matchAll(/([+-]?)\s*(\d+)(?:\.(\d{0,9}))?\s+([a-z]+?)s?(?:\s+|$)/gy)];
+  if (body === "" || terms.map(([term]) => term).join("") !== body) return undefined;
+  const parts = [0n, 0n, 0n];
+  for (const [, sign, whole = "0", fraction, unit = ""] of terms) {
+    const [part, size] = Object.hasOwn(CALENDAR_UNITS, unit) ? (CALENDAR_UNITS[unit] ?? []) : [];
+    if (part === undefined || size === undefined || (fraction !== undefined && unit !== "second")) return undefined;
+    const amount = BigInt(whole) * size + BigInt(fractionMicros(fraction ?? ""));
+    parts[part] = (parts[part] ?? 0n) + (sign === "-" ? -amount : amount);
+  }
+  return parts;
+}

@@ -10,14 +10,22 @@ import { ANY, ARRAY, defaulted, oneOf, optional, plain, rest } from "../paramete
 export const TEXT_OR_BYTES = oneOf(STRING, BINARY);
 const MAX_INT = 2 ** 31 - 1;
 
-/** DuckDB's fast path for ASCII is right. Beyond it, one letter can become two. */
+/** DuckDB is right about ASCII. Beyond it, one letter can become two. */
+function recasedSql(name: "upper" | "lower", text: string): string {
+  return ifElse(`strlen(${text}) = length(${text})`, `${name}(${text})`, routine(name, text));
+}
+
+export function lowerSql(text: string): string {
+  return recasedSql("lower", text);
+}
+
 function recased(name: "upper" | "lower", alias: string, doc: string): ScalarFunction {
   return scalar({
     doc,
     aliases: [alias],
     params: { col: STRING },
     returns: STRING,
-    sql: ({ col }) => ifElse(`strlen(${col}) = length(${col})`, `${name}(${col})`, routine(name, col)),
+    sql: ({ col }) => recasedSql(name, col),
   });
 }
 
