@@ -1,5 +1,6 @@
 // A page as compressed bytes: what shuffle files, spill files and serialized blocks are made of.
 import { compressSync, uncompressSync } from "lz4-napi";
+import { type Allocate, Arena, padded } from "./arena.ts";
 import { allocate, bufferOf, type Page, pageBytes, type Shape, type Vector, viewOf, words } from "./page.ts";
 
 /** Three words: the frame's length, the page's rows, and its size in memory. */
@@ -13,42 +14,43 @@ export interface FrameHeader {
   readonly memoryBytes: number;
 }
 
-/** Every part starts at a multiple of 8, so that it can be read in place. */
-function padded(length: number): number {
-  return Math.ceil(length / 8) * 8;
+function plainLength({ nulls, slots, heap, children }: Vector): number {
+  const own = VECTOR_HEADER_BYTES + padded(slots.length) + padded(heap.length) + padded(nulls?.length ?? 0);
+  return children.reduce((sum, child) => sum + plainLength(child), own);
 }
 
-function partsOf({ length, nulls, slots, heap, children }: Vector, parts: Uint8Array[]): void {
-  const header = new Uint8Array(VECTOR_HEADER_BYTES);
-  for (let byte = 0; byte < 4; byte++) {
-    header[byte] = length >>> (8 * byte);
-    header[4 + byte] = heap.length >>> (8 * byte);
-  }
-  header[8] = Number(nulls !== null);
-  parts.push(header, slots, heap);
-  if (nulls !== null) parts.push(nulls);
-  for (const child of children) partsOf(child, parts);
-}
+const plainArena = new Arena();
 
-/** Kept between frames, unless one was unusually large. */
-const scratch = allocate(2 ** 20);
-
-export function encodeFrame(page: Page): Uint8Array {
-  const parts: Uint8Array[] = [];
-  for (const vector of page.vectors) partsOf(vector, parts);
-  const size = parts.reduce((sum, part) => sum + padded(part.length), 0);
-  const plain = size <= scratch.length ? scratch : allocate(size);
+function toPlain({ vectors }: Page): Uint8Array {
+  plainArena.reset();
+  const plain = plainArena.allocate(vectors.reduce((sum, vector) => sum + plainLength(vector), 0));
+  const plainWords = words(plain);
   let at = 0;
-  for (const part of parts) {
+  function put(part: Uint8Array | null): void {
+    if (part === null || part.length === 0) return;
     plain.set(part, at);
     at += part.length;
     while (at % 8 !== 0) plain[at++] = 0;
   }
-  const body = compressSync(bufferOf(plain.subarray(0, size)));
-  const frame = Buffer.allocUnsafeSlow(HEADER_BYTES + body.length);
-  frame.writeUInt32LE(frame.length, 0);
-  frame.writeUInt32LE(page.rows, 4);
-  frame.writeUInt32LE(pageBytes(page), 8);
+  function putVector({ length, nulls, slots, heap, children }: Vector): void {
+    plainWords[at / 4] = length;
+    plainWords[at / 4 + 1] = heap.length;
+    plainWords[at / 4 + 2] = Number(nulls !== null);
+    plainWords[at / 4 + 3] = 0;
+    at += VECTOR_HEADER_BYTES;
+    put(slots);
+    put(heap);
+    put(nulls);
+    children.forEach(putVector);
+  }
+  vectors.forEach(putVector);
+  return plain;
+}
+
+export function encodeFrame(page: Page, allocateFrame: Allocate = allocate): Uint8Array {
+  const body = compressSync(bufferOf(toPlain(page)));
+  const frame = allocateFrame(HEADER_BYTES + body.length);
+  words(frame).set([frame.length, page.rows, pageBytes(page)]);
   frame.set(body, HEADER_BYTES);
   return frame;
 }

@@ -1,85 +1,10 @@
 // Copies between DuckDB's vectors and pages.
 import duckdb from "@duckdb/node-bindings";
-import {
-  allocate,
-  INLINE_BYTES,
-  NO_BYTES,
-  type Page,
-  PAGE_ROWS,
-  type Shape,
-  type Vector,
-  viewOf,
-  words,
-} from "./page.ts";
-import { allocateHeap, copyText, packLists, takeSlots } from "./rearrange.ts";
+import { allocate, INLINE_BYTES, NO_BYTES, type Page, PAGE_ROWS, type Shape, type Vector, words } from "./page.ts";
+import { readHeap } from "./native-text.ts";
+import { packLists, takeSlots } from "./rearrange.ts";
 
-/** Values that start this close share or adjoin pages of memory, so all that lies between them can be read. */
-const LARGEST_GAP = 1024;
-
-const pointer = new Uint32Array(2);
 const scratch = allocate(16 * PAGE_ROWS);
-
-function addressAt(slots: Int32Array, word: number): number {
-  return slots[word + 3]! * 2 ** 32 + (slots[word + 2]! >>> 0);
-}
-
-/** Where each group of addresses begins, in order. */
-function spanStarts(addresses: Float64Array): number[] {
-  const starts: number[] = [];
-  let previous = -Infinity;
-  for (const address of addresses.toSorted()) {
-    if (address - previous > LARGEST_GAP) starts.push(address);
-    previous = address;
-  }
-  return starts;
-}
-
-function spanOf(starts: readonly number[], address: number): number {
-  let low = 0;
-  for (let high = starts.length - 1; low < high;) {
-    const middle = (low + high + 1) >>> 1;
-    if (starts[middle]! <= address) low = middle;
-    else high = middle - 1;
-  }
-  return low;
-}
-
-/**
- * Copies the text that the slots point at, and makes them point into the copy. A call to follow a
- * pointer costs as much as copying many values, so those that lie together are fetched together.
- */
-function readHeap(slots: Int32Array): Uint8Array {
-  const heap = allocateHeap(slots);
-  if (heap.length === 0) return heap;
-  const places: number[] = [];
-  for (let word = 0; word < slots.length; word += 4) if (slots[word]! > INLINE_BYTES) places.push(word);
-  const addresses = new Float64Array(places.length);
-  for (let value = 0; value < places.length; value++) addresses[value] = addressAt(slots, places[value]!);
-
-  const starts = spanStarts(addresses);
-  const ends = [...starts];
-  const spans = new Int32Array(places.length);
-  for (let value = 0; value < places.length; value++) {
-    const span = (spans[value] = spanOf(starts, addresses[value]!));
-    ends[span] = Math.max(ends[span]!, addresses[value]! + slots[places[value]!]!);
-  }
-  const fetched = starts.map((start, span) => {
-    pointer[0] = start % 2 ** 32;
-    pointer[1] = start / 2 ** 32;
-    return viewOf(duckdb.get_data_from_pointer(pointer.buffer, 0, ends[span]! - start));
-  });
-
-  const to = viewOf(heap);
-  for (let value = 0, at = 0; value < places.length; value++) {
-    const word = places[value]!;
-    const span = spans[value]!;
-    copyText(fetched[span]!, addresses[value]! - starts[span]!, to, at, slots[word]!);
-    slots[word + 2] = at;
-    slots[word + 3] = 0;
-    at += slots[word]!;
-  }
-  return heap;
-}
 
 /** Which of a native vector's rows to read: `rows`, or all `size` of them. */
 interface Selection {

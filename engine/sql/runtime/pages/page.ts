@@ -86,7 +86,7 @@ export function guessRowBytes(types: readonly DataType[]): number {
 
 /** Bytes that the caller will write all over. */
 export function allocate(length: number): Uint8Array {
-  return length <= 64 ? new Uint8Array(length) : new Uint8Array(Buffer.allocUnsafeSlow(length).buffer);
+  return length === 0 ? NO_BYTES : new Uint8Array(Buffer.allocUnsafeSlow(length).buffer);
 }
 
 export function words(bytes: Uint8Array): Int32Array {

@@ -1,5 +1,6 @@
 // Picking, cutting and joining pages.
-import { allocate, INLINE_BYTES, NO_BYTES, type Page, PAGE_ROWS, type Vector, viewOf, words } from "./page.ts";
+import type { Allocate } from "./arena.ts";
+import { allocate as fresh, INLINE_BYTES, NO_BYTES, type Page, PAGE_ROWS, type Vector, viewOf, words } from "./page.ts";
 
 /** Below this, a loop over words beats making a subarray. */
 const SHORT_COPY = 160;
@@ -17,7 +18,7 @@ export function copyText(from: DataView, start: number, to: DataView, at: number
   to.setInt32(at + last, from.getInt32(start + last, true), true);
 }
 
-export function takeSlots(slots: Uint8Array, width: number, rows: Int32Array): Uint8Array {
+export function takeSlots(slots: Uint8Array, width: number, rows: Int32Array, allocate: Allocate = fresh): Uint8Array {
   const count = rows.length;
   const taken = allocate(count * width);
   if (width < 4) {
@@ -49,16 +50,15 @@ export function takeSlots(slots: Uint8Array, width: number, rows: Int32Array): U
 }
 
 /** Room for the text of these slots that is not inline. */
-export function allocateHeap(slots: Int32Array): Uint8Array {
+export function allocateHeap(slots: Int32Array, allocate: Allocate = fresh): Uint8Array {
   let size = 0;
   for (let word = 0; word < slots.length; word += 4) if (slots[word]! > INLINE_BYTES) size += slots[word]!;
   if (size >= 2 ** 31) throw new RangeError(`${slots.length / 4} neighbouring values hold 2 GiB or more between them.`);
   return size === 0 ? NO_BYTES : allocate(size);
 }
 
-function takeHeap(heap: Uint8Array, slots: Int32Array): Uint8Array {
-  if (heap.length === 0) return heap;
-  const taken = allocateHeap(slots);
+function takeHeap(heap: Uint8Array, slots: Int32Array, allocate: Allocate): Uint8Array {
+  const taken = allocateHeap(slots, allocate);
   const from = viewOf(heap);
   const to = viewOf(taken);
   for (let word = 0, at = 0; word < slots.length; word += 4) {
@@ -85,24 +85,24 @@ export function packLists(slots: Int32Array): Int32Array {
   return rows;
 }
 
-function takeVector(vector: Vector, rows: Int32Array): Vector {
+function takeVector(vector: Vector, rows: Int32Array, allocate: Allocate): Vector {
   const { shape } = vector;
-  const nulls = vector.nulls && takeSlots(vector.nulls, 1, rows);
-  const slots = takeSlots(vector.slots, shape.width, rows);
+  const nulls = vector.nulls && takeSlots(vector.nulls, 1, rows, allocate);
+  const slots = takeSlots(vector.slots, shape.width, rows, allocate);
   const childRows = shape.kind === "list" ? packLists(words(slots)) : rows;
   return {
     shape,
     length: rows.length,
     nulls: nulls?.includes(1) === true ? nulls : null,
     slots,
-    heap: takeHeap(vector.heap, words(slots)),
-    children: vector.children.map((child) => takeVector(child, childRows)),
+    heap: vector.heap.length === 0 ? NO_BYTES : takeHeap(vector.heap, words(slots), allocate),
+    children: vector.children.map((child) => takeVector(child, childRows, allocate)),
   };
 }
 
 /** The given rows, in the given order. */
-export function takeRows(page: Page, rows: Int32Array): Page {
-  return { rows: rows.length, vectors: page.vectors.map((vector) => takeVector(vector, rows)) };
+export function takeRows(page: Page, rows: Int32Array, allocate: Allocate = fresh): Page {
+  return { rows: rows.length, vectors: page.vectors.map((vector) => takeVector(vector, rows, allocate)) };
 }
 
 /** As `takeRows`, in pages of the usual size. */
@@ -118,12 +118,13 @@ export function slicePage(page: Page, start: number, end: number): Page {
   return takeRows(page, rows);
 }
 
-function concatVectors(parts: readonly Vector[]): Vector {
+function concatVectors(parts: readonly Vector[], allocate: Allocate): Vector {
   const { shape } = parts[0]!;
   const length = parts.reduce((sum, part) => sum + part.length, 0);
   const nulls = parts.some((part) => part.nulls !== null) ? new Uint8Array(length) : null;
   const slots = allocate(length * shape.width);
-  const heap = allocate(parts.reduce((sum, part) => sum + part.heap.length, 0));
+  const heapBytes = parts.reduce((sum, part) => sum + part.heap.length, 0);
+  const heap = heapBytes === 0 ? NO_BYTES : allocate(heapBytes);
   const slotWords = words(slots);
   let row = 0;
   let base = 0;
@@ -141,16 +142,26 @@ function concatVectors(parts: readonly Vector[]): Vector {
     }
     row += part.length;
   }
-  const children = shape.children.map((_, child) => concatVectors(parts.map((part) => part.children[child]!)));
+  const children = shape.children.map((_, child) =>
+    concatVectors(
+      parts.map((part) => part.children[child]!),
+      allocate,
+    ),
+  );
   return { shape, length, nulls, slots, heap, children };
 }
 
-export function concatPages(pages: readonly Page[]): Page {
+export function concatPages(pages: readonly Page[], allocate: Allocate = fresh): Page {
   const first = pages[0]!;
   if (pages.length === 1) return first;
   return {
     rows: pages.reduce((sum, page) => sum + page.rows, 0),
-    vectors: first.vectors.map((_, column) => concatVectors(pages.map((page) => page.vectors[column]!))),
+    vectors: first.vectors.map((_, column) =>
+      concatVectors(
+        pages.map((page) => page.vectors[column]!),
+        allocate,
+      ),
+    ),
   };
 }
 

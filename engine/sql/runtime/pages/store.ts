@@ -54,10 +54,12 @@ export function readFully(descriptor: number, target: Uint8Array, position: numb
   return target;
 }
 
-function* framesOf({ file, offset, length }: Extent): Iterable<Uint8Array> {
+/** Each frame is gone when the next is asked for. */
+function* framesOf({ file, offset, length }: Extent, buffer: Uint8Array): Iterable<Uint8Array> {
   let wanted = READ_BYTES;
   for (let done = 0; done < length;) {
-    const target = allocate(Math.min(wanted, length - done));
+    const count = Math.min(wanted, length - done);
+    const target = count <= buffer.length ? buffer.subarray(0, count) : allocate(count);
     let bytes = withFile(file, "r", (descriptor) => readFully(descriptor, target, offset + done));
     wanted = READ_BYTES;
     while (bytes.length >= HEADER_BYTES) {
@@ -99,7 +101,9 @@ export function fileStore(types: readonly DataType[], extents: readonly Extent[]
     },
     onDisk: true,
     *pages() {
-      for (const extent of extents) for (const frame of framesOf(extent)) yield decodeFrame(frame, shapes);
+      const longest = extents.reduce((most, { length }) => Math.max(most, length), 0);
+      const buffer = allocate(Math.min(READ_BYTES, longest));
+      for (const extent of extents) for (const frame of framesOf(extent, buffer)) yield decodeFrame(frame, shapes);
     },
   };
 }
