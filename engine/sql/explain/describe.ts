@@ -43,6 +43,8 @@ export function describe(plan: PhysicalPlan): Description {
     case "localScan":
       if (plan.relation.kind === "oneRow") return { ...usual("Scan OneRowRelation"), line: "Scan OneRowRelation[]" };
       return usual("LocalTableScan", ...(plan.slices === 0 ? ["<empty>"] : []), list(plan.output));
+    case "emptyRelation":
+      return usual("EmptyRelation");
     case "rddScan":
       return { ...usual("Scan ExistingRDD"), line: `Scan ExistingRDD${list(plan.output, ",")}` };
     case "fileScan":

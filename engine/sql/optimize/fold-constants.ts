@@ -24,8 +24,13 @@ export function foldConstant(node: Expression): Expression {
   if (node.kind !== "call" || node.args.length === 0) return node;
   if (node.name === "if" && node.args[0]?.kind === "literal") return node.args[node.args[0].value ? 1 : 2]!;
   if (node.name === "coalesce" && node.args[0]?.nullable === false) return node.args[0];
+  if (node.name === "+" && isIntegral(node.type) && isZero(node.args[1])) return node.args[0]!;
   if (!node.args.every((arg) => arg.kind === "literal")) return node;
   return compared(node, node.args) ?? (isNested(node.type) ? node : folded(node, constantValue(node)));
+}
+
+function isZero(operand: Expression | undefined): boolean {
+  return operand?.kind === "literal" && (operand.value === 0 || operand.value === 0n);
 }
 
 function folded(node: Expression, value: Value | undefined): Expression {

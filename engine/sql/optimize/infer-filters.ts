@@ -5,7 +5,7 @@ import type { Attribute, Expression } from "../tree/expression.ts";
 import { containsKind, distinctById, idsOf, referencesOf } from "../tree/expressions.ts";
 import { outputOf } from "../tree/output.ts";
 import type { Generate, Join, LogicalPlan } from "../tree/plan.ts";
-import { mapChildPlans, replaceAttributes, transformPlanDown } from "../tree/plans.ts";
+import { mapChildPlans, replaceAttributes } from "../tree/plans.ts";
 import { isFloating } from "../types/data-type.ts";
 import { distinctExpressions, filter, readsOnly } from "./build.ts";
 import { builtin, isDeterministic } from "./functions.ts";
@@ -13,11 +13,20 @@ import { filterableSides, matchOnlySides, otherSide, type Side } from "./join-ty
 import { notNullColumns } from "./properties.ts";
 import { pushFilters } from "./push-filters.ts";
 
-export function inferFilters(plan: LogicalPlan): LogicalPlan {
-  return transformPlanDown(addNotNull(plan), (node) => {
-    if (node.kind === "join") return inferFromJoin(node);
+const SUBQUERY_JOINS = new Set(["leftSemi", "leftAnti", "existence"]);
+
+/** As in Spark, nothing is inferred from the semi and anti joins that subqueries became. */
+export function inferFilters(plan: LogicalPlan, afterSubqueries = false): LogicalPlan {
+  return inferDown(addNotNull(plan), (node) => {
+    if (node.kind === "join") return afterSubqueries && SUBQUERY_JOINS.has(node.joinType) ? node : inferFromJoin(node);
     return node.kind === "generate" ? skipEmptyCollections(node) : node;
   });
+}
+
+/** The right side of a lateral join is left as it was written, for decorrelation. */
+function inferDown(plan: LogicalPlan, rule: (node: LogicalPlan) => LogicalPlan): LogicalPlan {
+  if (plan.kind === "lateralJoin") return { ...plan, left: inferDown(plan.left, rule) };
+  return mapChildPlans(rule(plan), (child) => inferDown(child, rule));
 }
 
 function addNotNull(plan: LogicalPlan): LogicalPlan {

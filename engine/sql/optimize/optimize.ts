@@ -27,15 +27,17 @@ const PREPARATION: readonly Rule[] = [
   simplifyExpressions,
 ];
 
-const IMPROVEMENT: readonly Rule[] = [
-  pushFilters,
-  inferFilters,
+const FILTERING: readonly Rule[] = [pushFilters, inferFilters];
+
+const UNNESTING: readonly Rule[] = [rewriteSubqueries, pushFilters, (plan) => inferFilters(plan, true)];
+
+const FINISHING: readonly Rule[] = [
+  eliminateSorts,
   pruneColumns,
   simplifyLimits,
   collapseProjects,
   simplifyExpressions,
   propagateEmpty,
-  eliminateSorts,
   rewriteDistinctAggregates,
   pullOutRowWork,
 ];
@@ -44,7 +46,7 @@ const IMPROVEMENT: readonly Rule[] = [
 export function optimize(plan: LogicalPlan): LogicalPlan {
   const prepared = applyAll(PREPARATION, plan);
   const isNested = findPlan(prepared, (node) => node.kind === "lateralJoin" || subqueriesOf(node).length > 0);
-  if (isNested === undefined) return applyAll(IMPROVEMENT, prepared);
+  if (isNested === undefined) return applyAll([...FILTERING, ...FINISHING], prepared);
   return improve(inSubqueries(prepared, prepare));
 }
 
@@ -53,7 +55,7 @@ function prepare(plan: LogicalPlan): LogicalPlan {
 }
 
 function improve(plan: LogicalPlan): LogicalPlan {
-  return inSubqueries(applyAll([pushFilters, rewriteSubqueries, ...IMPROVEMENT], plan), improve);
+  return inSubqueries(applyAll([...FILTERING, ...UNNESTING, ...FINISHING], plan), improve);
 }
 
 function applyAll(rules: readonly Rule[], plan: LogicalPlan): LogicalPlan {

@@ -1,5 +1,5 @@
 // Leaves UDF calls and functions that keep state per row, such as rand, only in projections and filters, so that
-// each is computed once for a row. It comes last, since other rules would merge the projections away.
+// each is computed once for a row. It comes last, since other rules would move them back.
 import { SparkError } from "../../errors.ts";
 import { alias, conjunction, conjunctsOf, toAttribute } from "../tree/builders.ts";
 import { canonicalExpression } from "../tree/canonical.ts";
@@ -9,11 +9,12 @@ import { outputOf } from "../tree/output.ts";
 import type { Join, LogicalPlan } from "../tree/plan.ts";
 import { expressionsOf, mapChildPlans, mapExpressions, transformPlanUp } from "../tree/plans.ts";
 import { filter, partition, project, readsOnly, splitAggregate } from "./build.ts";
+import { collapseProjects } from "./collapse-projects.ts";
 import { isRowWork } from "./functions.ts";
 import { isInner } from "./join-types.ts";
 
 export function pullOutRowWork(plan: LogicalPlan): LogicalPlan {
-  return transformPlanUp(plan, (node) => {
+  const pulled = transformPlanUp(plan, (node) => {
     if (node.kind === "project" || node.kind === "filter" || !expressionsOf(node).some(hasRowWork)) return node;
     switch (node.kind) {
       case "aggregate": {
@@ -28,9 +29,10 @@ export function pullOutRowWork(plan: LogicalPlan): LogicalPlan {
         return project(computeBelow(node), outputOf(node));
     }
   });
+  return pulled === plan ? plan : collapseProjects(pulled);
 }
 
-export function hasRowWork(expression: Expression): boolean {
+function hasRowWork(expression: Expression): boolean {
   return findNode(expression, isRowWork) !== undefined;
 }
 

@@ -1,7 +1,7 @@
 // Moves each condition as far down as it can go. It needs wrappers and set operations to be gone.
 import { conjunction, conjunctsOf } from "../tree/builders.ts";
 import type { Expression } from "../tree/expression.ts";
-import { containsKind, idsOf, referencesOf } from "../tree/expressions.ts";
+import { containsKind, idsOf, nodesOfKind, referencesOf } from "../tree/expressions.ts";
 import { outputOf } from "../tree/output.ts";
 import type { Aggregate, Filter, Join, LogicalPlan, Project } from "../tree/plan.ts";
 import { mapChildPlans, replaceAttributes } from "../tree/plans.ts";
@@ -82,11 +82,16 @@ function throughList(plan: Project | Aggregate, conditions: readonly Expression[
     const below = replaceAttributes(condition, definitions);
     const stays =
       computed.length > 0 &&
-      (needsJoin(below) || containsKind(below, "aggregateCall") || nodeCount(below) > MAX_INLINED_NODES);
+      (hasCorrelatedScalar(below) || containsKind(below, "aggregateCall") || nodeCount(below) > MAX_INLINED_NODES);
     if (stays) kept.push(condition);
     else pushed.push(below);
   }
   return filter({ ...plan, child: pushFilters(plan.child, pushed) }, distinctExpressions(kept));
+}
+
+/** Its outer columns must stay columns, for decorrelation to find the equalities on them. */
+function hasCorrelatedScalar(condition: Expression): boolean {
+  return nodesOfKind([condition], "subquery").some(({ form, outer }) => form === "scalar" && outer.length > 0);
 }
 
 function whereReading(ids: ReadonlySet<number>, plan: LogicalPlan, conditions: readonly Expression[]): LogicalPlan {

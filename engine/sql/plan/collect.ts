@@ -39,6 +39,7 @@ function isPlainSql(expression: Expression): boolean {
 }
 
 function localRows(plan: PhysicalPlan): readonly Row[] | undefined {
+  if (plan.kind === "emptyRelation") return [];
   if (plan.kind !== "localScan" || plan.relation.kind !== "localRelation") return undefined;
   const { rows } = plan.relation;
   return rows.length === 0 || plan.output.every(({ type }) => PLAIN_KINDS.has(type.kind)) ? rows : undefined;

@@ -98,8 +98,8 @@ function laidOut(plan: Join, side: Side, layout: Layout): PhysicalPlan {
   const input = plan[side];
   if (linesUp(layoutOf(plan, side), layout)) return input;
   const keys = layout.positions.map(([position]) => [plan.keys[position!]![side]]);
-  const source = input.kind === "exchange" ? input.child : input;
-  return exchange(source, { kind: "hash", hash: layout.hash, partitions: layout.partitions, keys });
+  const partitioning = { kind: "hash", hash: layout.hash, partitions: layout.partitions, keys } as const;
+  return input.kind === "exchange" ? exchange(input.child, partitioning, input.origin) : exchange(input, partitioning);
 }
 
 function ascending(child: Expression): SortOrder {

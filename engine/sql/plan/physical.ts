@@ -79,6 +79,11 @@ export interface CacheScan extends Node {
   readonly filters: readonly Expression[];
 }
 
+/** What adaptive execution puts in place of operators that turn out to have no rows to give. */
+export interface EmptyRelation extends Node {
+  readonly kind: "emptyRelation";
+}
+
 export interface RddScan extends Node {
   readonly kind: "rddScan";
   readonly source: RddSource;
@@ -250,6 +255,7 @@ export type PhysicalPlan =
   | FileScan
   | CacheScan
   | RddScan
+  | EmptyRelation
   | Project
   | Filter
   | Expand

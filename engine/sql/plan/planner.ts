@@ -80,6 +80,7 @@ function planOperator(plan: LogicalPlan, context: PlanContext): PhysicalPlan {
       return exchange(child, dealtOut(plan.numPartitions), "REPARTITION_BY_NUM");
     }
     case "repartitionByExpression":
+      if (plan.rebalance && !context.settings.get("spark.sql.adaptive.enabled")) return planned(plan.child);
       return planRepartition(plan, planned(plan.child), context.settings);
     default:
       throw new Error(`The optimizer must replace a ${plan.kind} before it is planned.`);

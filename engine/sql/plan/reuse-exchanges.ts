@@ -52,6 +52,8 @@ export class PlanIdentities {
         return canonicalPlan(plan.relation);
       case "cacheScan":
         return plan.cache.rddId;
+      case "emptyRelation":
+        return plan.output.map(({ type }) => type);
       case "rddScan":
         return this.numberOf(plan.source);
       case "generate":

@@ -20,6 +20,8 @@ export function estimateSize(plan: PhysicalPlan): number {
       return scaled(sizeInBytes(plan.relation), plan.relation.output, plan.output);
     case "cacheScan":
       return scaled(plan.cache.sizeInBytes, plan.columns, plan.output);
+    case "emptyRelation":
+      return 0;
     case "rddScan":
       return plan.source.sizeInBytes ?? UNKNOWN_SIZE;
     case "union":

@@ -5,7 +5,7 @@ import { formatBytes } from "../../../events/format.ts";
 import type { Side } from "../../optimize/join-types.ts";
 import { essentialSides } from "../../optimize/propagate-empty.ts";
 import { ensureRequirements } from "../ensure-requirements.ts";
-import { isShuffledJoin, operatorsOf, rewriteUp, withoutImpliedSort } from "../operators.ts";
+import { isShuffledJoin, operatorsOf, rewriteUp } from "../operators.ts";
 import type { Join, PhysicalPlan } from "../physical.ts";
 import { broadcastableSides, smallerOf, smallSides } from "../plan-joins.ts";
 import { estimateSize } from "../statistics.ts";
@@ -16,8 +16,8 @@ export function replan(plan: PhysicalPlan, settings: Settings): Adapted {
   const bare = rewriteUp(plan, (node) => {
     if (node.kind === "exchange" && node.origin === "ENSURE_REQUIREMENTS") return node.child;
     if (node.kind === "broadcastExchange") return node.child;
-    if (node.kind !== "join") return withoutImpliedSort(node);
-    return skipIfEmpty(node, adaptations) ?? switchToBroadcast(node, settings, adaptations);
+    if (node.kind === "sort" && node.implied) return node.child;
+    return skipIfEmpty(node, adaptations) ?? (node.kind === "join" ? switchToBroadcast(node, settings, adaptations) : node);
   });
   const replanned = ensureRequirements(bare, settings);
   const saved = shufflesIn(plan) - shufflesIn(replanned);
@@ -33,19 +33,23 @@ function shuffleIdsIn(plan: PhysicalPlan): number[] {
   return operatorsOf(plan).flatMap((node) => (node.kind === "queryStage" ? (node.result?.shuffleId ?? []) : []));
 }
 
-function skipIfEmpty(plan: Join, adaptations: Adaptation[]): PhysicalPlan | undefined {
-  const side = essentialSides(plan.joinType).find((each) => isKnownEmpty(plan[each]));
-  if (side === undefined) return undefined;
-  const reason = `The ${side} side of a join has no rows, so the join is not run.`;
-  adaptations.push({ change: "skipEmpty", shuffleIds: shuffleIdsIn(plan[side]), reason, numbers: { rows: 0 } });
-  const { output } = plan;
-  return { kind: "localScan", relation: { kind: "localRelation", rows: [], output }, slices: 0, output };
+function skipIfEmpty(plan: PhysicalPlan, adaptations: Adaptation[]): PhysicalPlan | undefined {
+  const empty = essentialInputs(plan).find(
+    (input) => input.kind === "emptyRelation" || (input.kind === "queryStage" && input.result?.rows === 0),
+  );
+  if (empty === undefined) return undefined;
+  if (empty.kind === "queryStage") {
+    const reason = `Stage ${empty.id} of the query gave no rows, so the operators that need them are not run.`;
+    adaptations.push({ change: "skipEmpty", shuffleIds: shuffleIdsIn(empty), reason, numbers: { rows: 0 } });
+  }
+  return { kind: "emptyRelation", output: plan.output };
 }
 
-function isKnownEmpty(plan: PhysicalPlan): boolean {
-  if (plan.kind === "queryStage") return plan.result?.rows === 0;
-  if (plan.kind === "localScan") return plan.slices === 0;
-  return (plan.kind === "project" || plan.kind === "filter") && isKnownEmpty(plan.child);
+/** The inputs without whose rows an operator gives none. */
+function essentialInputs(plan: PhysicalPlan): PhysicalPlan[] {
+  if (plan.kind === "join") return essentialSides(plan.joinType).map((side) => plan[side]);
+  if (plan.kind === "hashAggregate") return plan.keys.length > 0 ? [plan.child] : [];
+  return "child" in plan && plan.kind !== "exchange" && plan.kind !== "coalesce" ? [plan.child] : [];
 }
 
 function switchToBroadcast(plan: Join, settings: Settings, adaptations: Adaptation[]): Join {

@@ -96,6 +96,9 @@ export class NodeBuilder {
       }
       case "localScan":
         return this.localRows(plan);
+      case "emptyRelation":
+        this.numPartitions = 0;
+        return { kind: "local", form: "sql", columns };
       case "fileScan": {
         const { source, partitions } = planScan(
           plan.relation,

@@ -1,0 +1,103 @@
+// Runs the TPC-H or TPC-DS queries, and checks each answer against plain DuckDB's on the same Parquet files.
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
+import path from "node:path";
+import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import { Argument, Command } from "commander";
+import { SparkSession } from "../../engine/api/index.ts";
+import { messageOf } from "../../engine/errors.ts";
+import { quote } from "../../engine/sql/codegen/sql-text.ts";
+import { firstDifference, type Rows } from "./compare.ts";
+
+interface Options {
+  readonly scale: string;
+  readonly data: string;
+  readonly python: string;
+  readonly only?: string[];
+  readonly conf?: string[];
+  readonly explain?: boolean;
+}
+
+const command = new Command("npm run bench tpc --")
+  .addArgument(new Argument("<suite>").choices(["tpch", "tpcds"]))
+  .option("--scale <factor>", "about this many GB of rows", "0.1")
+  .option("--data <folder>", "where generated tables are kept", path.join(tmpdir(), "spillway-tpc"))
+  .option("--python <program>", "a Python with conda-forge's python-duckdb=1.1.3, to generate them", "python3")
+  .option("--only <numbers...>", "run just these queries")
+  .option("--conf <key=value...>", "Spark settings")
+  .option("--explain", "print each query's final plan")
+  .parse();
+const [suite = "tpch"] = command.args;
+const options = command.opts<Options>();
+
+const folder = path.join(options.data, `${suite}-${options.scale}`);
+const queriesFile = path.join(folder, "queries.json");
+if (!existsSync(queriesFile)) {
+  execFileSync(options.python, ["bench/tpc/generate.py", suite, options.scale, folder], { stdio: "inherit" });
+}
+const queries = JSON.parse(readFileSync(queriesFile, "utf8")) as string[];
+const tables = readdirSync(folder)
+  .filter((name) => name.endsWith(".parquet"))
+  .map((name) => ({ name: path.parse(name).name, file: path.join(folder, name) }));
+
+async function startReference(): Promise<DuckDBConnection> {
+  const instance = await DuckDBInstance.create(":memory:", {
+    threads: String(availableParallelism()),
+    default_null_order: "nulls_first_on_asc_last_on_desc",
+    autoinstall_known_extensions: "false",
+  });
+  const connection = await instance.connect();
+  for (const { name, file } of tables) await connection.run(`CREATE VIEW ${name} AS FROM read_parquet(${quote(file)})`);
+  return connection;
+}
+
+function startSpark(): SparkSession {
+  const settings = (options.conf ?? []).map((pair) => pair.split("="));
+  const builder = settings.reduce((more, [key = "", value = ""]) => more.config(key, value), SparkSession.builder);
+  const session = builder.getOrCreate();
+  for (const { name, file } of tables) session.read.parquet(file).createOrReplaceTempView(name);
+  return session;
+}
+
+async function timed<T>(work: () => Promise<T>): Promise<[result: T, milliseconds: number]> {
+  const start = performance.now();
+  return [await work(), performance.now() - start];
+}
+
+const spark = startSpark();
+const reference = await startReference();
+const total = { run: 0, right: 0, spillway: 0, duckdb: 0 };
+
+async function check(sql: string): Promise<string> {
+  const [answer, theirTime] = await timed(() => reference.runAndReadAll(sql));
+  const expected: Rows = answer.getRows().map((row) => row.map((value) => (value === null ? null : String(value))));
+  // Some queries put names in double quotes, which Spark reads as strings.
+  const query = spark.sql(sql.replaceAll('"', "`")).toDF(...answer.columnNames().map((_, index) => `c${index}`));
+  const [rows, ourTime] = await timed(() => query.collect());
+  if (options.explain) await query.explain();
+  const actual = rows.map((row) => Object.values(row).map((value) => (value === null ? null : String(value))));
+  const difference = firstDifference(
+    actual,
+    expected,
+    (await query.dtypes()).map(([, type]) => type),
+  );
+  if (difference !== undefined) return `WRONG: ${difference}`;
+  total.right++;
+  total.spillway += ourTime;
+  total.duckdb += theirTime;
+  return `right, ${rows.length} rows in ${ourTime.toFixed(0)} ms (DuckDB ${theirTime.toFixed(0)} ms)`;
+}
+
+await spark.sql(`SELECT count(*) FROM ${tables[0]?.name}`).collect();
+for (const [index, sql] of queries.entries()) {
+  if (options.only?.includes(String(index + 1)) === false) continue;
+  total.run++;
+  console.log(`q${index + 1}`.padEnd(4), await check(sql).catch((error: unknown) => `FAILED: ${messageOf(error)}`));
+}
+await spark.stop();
+const ratio = (total.spillway / total.duckdb).toFixed(1);
+console.log(
+  `${total.right} of ${total.run} right, in ${(total.spillway / 1000).toFixed(1)} s: ${ratio}× plain DuckDB's time`,
+);
+process.exitCode = total.right === total.run ? 0 : 1;
