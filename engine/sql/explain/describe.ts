@@ -2,6 +2,7 @@
 import type * as physical from "../plan/physical.ts";
 import type { PhysicalPlan } from "../plan/physical.ts";
 import { exchangeBehind } from "../plan/operators.ts";
+import { replaceAttributes } from "../tree/plans.ts";
 import { explainExpression, explainList, explainOrder } from "../tree/print-expression.ts";
 import { scanProperties } from "./file-scan.ts";
 import * as text from "./text.ts";
@@ -148,7 +149,12 @@ function describeFileScan(plan: physical.FileScan, output: string): Description 
 
 function describeAggregate(plan: physical.HashAggregate, input: string): Description {
   const functions = text.functionTexts(plan);
-  const attributes = plan.parts.flatMap((part) => (plan.results === undefined ? part.buffers : part.result));
+  // A final value goes by the text of its call.
+  const values = new Map(
+    plan.parts.map(({ call, result }) => [result.id, { ...result, name: explainExpression(call) }]),
+  );
+  const attributes = plan.results === undefined ? plan.parts.flatMap(({ buffers }) => buffers) : [...values.values()];
+  const results = plan.results?.map((item) => replaceAttributes(item, values)) ?? plan.output;
   return {
     name: "HashAggregate",
     line: `HashAggregate(keys=${list(plan.keys)}, functions=${explainList(functions)})`,
@@ -157,7 +163,7 @@ function describeAggregate(plan: physical.HashAggregate, input: string): Descrip
       counted("Keys", texts(plan.keys)),
       counted("Functions", functions),
       counted("Aggregate Attributes", texts(attributes)),
-      counted("Results", texts(plan.results ?? plan.output)),
+      counted("Results", texts(results)),
     ],
   };
 }

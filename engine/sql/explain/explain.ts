@@ -50,17 +50,23 @@ export function explain(mode: ExplainMode, plans: Plans): string {
   }
 }
 
+/** Keeps an adaptive plan's versions on its line until that line's indentation is known. */
+const SOFT_BREAK = "\0";
+
 export function tree(root: Shown, line = numberedLine): string {
-  return treeString(root, {
+  const drawn = treeString(root, {
     children: (node) => node.children,
     innerChildren: (node) => node.inner ?? [],
     line(node) {
       const versions = (node.versions ?? []).map(
         ([heading, plan]) => `\n+- == ${heading} ==\n${tree(plan, line).trimEnd().replace(/^/gm, "   ")}`,
       );
-      return line(node) + versions.join("");
+      return line(node) + versions.join("").replaceAll("\n", SOFT_BREAK);
     },
   });
+  return drawn.replaceAll(/^([ :+-]*)AdaptiveSparkPlan.*$/gm, (text, branch: string) =>
+    text.replaceAll(SOFT_BREAK, `\n${branch.replaceAll(/[+-]/g, " ")}`),
+  );
 }
 
 function numberedLine({ fusedId, line }: Shown): string {

@@ -10,7 +10,12 @@ const newSession = sessionsForFile();
 
 /** Stages that run side by side start in either order, in Spark too. */
 function inAnyOrder(jobs) {
-  const texts = jobs.map((job) => job.map(({ status, numTasks }) => `${status} ${numTasks}`).sort().join(", "));
+  const texts = jobs.map((job) =>
+    job
+      .map(({ status, numTasks }) => `${status} ${numTasks}`)
+      .sort()
+      .join(", "),
+  );
   return [...texts.slice(0, -1).sort(), ...texts.slice(-1)];
 }
 
@@ -47,11 +52,14 @@ describe.each(["false", "true"])("with adaptive execution %s", (adaptive) => {
     await expectAsRecorded(QUERIES[id](facts, keys), probe, recorded(id).observed[`aqe=${adaptive}`]);
   });
 
-  test.each(plans.filter((each) => `aqe=${adaptive}` in each).map((each) => [each.sql, each]))("%s", async (sql, observed) => {
-    const { spark, probe } = await newSession(conf);
-    for (const view of plans) if (view.sql.startsWith("CREATE")) spark.sql(view.sql);
-    await expectAsRecorded(spark.sql(sql), probe, observed[`aqe=${adaptive}`]);
-  });
+  test.each(plans.filter((each) => `aqe=${adaptive}` in each).map((each) => [each.sql, each]))(
+    "%s",
+    async (sql, observed) => {
+      const { spark, probe } = await newSession(conf);
+      for (const view of plans) if (view.sql.startsWith("CREATE")) spark.sql(view.sql);
+      await expectAsRecorded(spark.sql(sql), probe, observed[`aqe=${adaptive}`]);
+    },
+  );
 });
 
 test("jobs-take", async () => {
@@ -71,7 +79,10 @@ test("jobs-take", async () => {
   };
   for (const [name, action] of Object.entries(actions)) {
     await printed(action);
-    expect((await probe.jobs()).map((job) => job.at(-1).numTasks), name).toEqual(observed[name]);
+    expect(
+      (await probe.jobs()).map((job) => job.at(-1).numTasks),
+      name,
+    ).toEqual(observed[name]);
   }
 });
 
@@ -86,7 +97,8 @@ describe("adaptive execution", () => {
     const { spark, sc, probe } = await newSession();
     const { observed } = recorded("aqe-coalesce");
     const adaptations = adaptationsOf(sc);
-    const count = () => spark.range(0, 1e6, 1, 2).selectExpr("xxhash64(id) AS h").repartition("h").rdd.getNumPartitions();
+    const count = () =>
+      spark.range(0, 1e6, 1, 2).selectExpr("xxhash64(id) AS h").repartition("h").rdd.getNumPartitions();
     // Restated: the numbers of partitions follow from the shuffle's bytes, and Spark's rows are longer than ours.
     const defaults = await count();
     const [[{ shuffleWriteBytes: bytes, ...stage }], ...otherJobs] = await probe.jobs("shuffleWriteBytes");

@@ -9,10 +9,19 @@ const TABLES = { a: "ak int, ax int", b: "bk int, bx int", c: "ck int, cs array<
 const catalog = {
   table([name]) {
     const output = attributesOf(parseSchema(TABLES[name]));
-    return { kind: "fileRelation", format: "parquet", paths: [name], options: {}, files: [], partitionColumns: [], output };
+    return {
+      kind: "fileRelation",
+      format: "parquet",
+      paths: [name],
+      options: {},
+      files: [],
+      partitionColumns: [],
+      output,
+    };
   },
   tableNames: () => Object.keys(TABLES),
-  udf: (name) => (name === "f" ? { name, returnType: { kind: "integer" }, deterministic: true, handle: {} } : undefined),
+  udf: (name) =>
+    name === "f" ? { name, returnType: { kind: "integer" }, deterministic: true, handle: {} } : undefined,
   timeZone: "UTC",
 };
 

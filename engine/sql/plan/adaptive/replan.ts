@@ -17,7 +17,9 @@ export function replan(plan: PhysicalPlan, settings: Settings): Adapted {
     if (node.kind === "exchange" && node.origin === "ENSURE_REQUIREMENTS") return node.child;
     if (node.kind === "broadcastExchange") return node.child;
     if (node.kind === "sort" && node.implied) return node.child;
-    return skipIfEmpty(node, adaptations) ?? (node.kind === "join" ? switchToBroadcast(node, settings, adaptations) : node);
+    return (
+      skipIfEmpty(node, adaptations) ?? (node.kind === "join" ? switchToBroadcast(node, settings, adaptations) : node)
+    );
   });
   const replanned = ensureRequirements(bare, settings);
   const saved = shufflesIn(plan) - shufflesIn(replanned);
