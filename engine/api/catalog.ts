@@ -98,7 +98,9 @@ export class Catalog implements Sendable {
   /** The views, or those whose names match a pattern such as "trips*". */
   listTables(dbName?: string | null, pattern?: string): Promise<CatalogTable[]> {
     return this.#turn("query", (session) =>
-      inspect.listViews(session, dbName ?? undefined, pattern).map(([space, name]) => tableOf(space ? [space, name] : [name])),
+      inspect
+        .listViews(session, dbName ?? undefined, pattern)
+        .map(([space, name]) => tableOf(space ? [space, name] : [name])),
     );
   }
 
@@ -109,19 +111,29 @@ export class Catalog implements Sendable {
 
   /** Whether there is such a view. */
   tableExists(tableName: string, dbName?: string): Promise<boolean> {
-    return this.#turn("query", ({ views }) => views.has(dbName === undefined ? parseTableName(tableName) : [dbName, tableName]));
+    return this.#turn("query", ({ views }) =>
+      views.has(dbName === undefined ? parseTableName(tableName) : [dbName, tableName]),
+    );
   }
 
   /** A view's columns. */
   listColumns(tableName: string): Promise<CatalogColumn[]> {
     return this.#withTable("query", tableName, ({ output }) =>
-      output.map(({ name, type, nullable }) => ({ name, description: null, dataType: typeName(type), nullable, isPartition: false })),
+      output.map(({ name, type, nullable }) => ({
+        name,
+        description: null,
+        dataType: typeName(type),
+        nullable,
+        isPartition: false,
+      })),
     );
   }
 
   /** The built-in and registered functions. */
   listFunctions(_dbName?: string | null, pattern?: string): Promise<CatalogFunction[]> {
-    return this.#turn("query", (session) => inspect.listFunctions(session, "all", pattern).map((name) => functionOf(session, name)));
+    return this.#turn("query", (session) =>
+      inspect.listFunctions(session, "all", pattern).map((name) => functionOf(session, name)),
+    );
   }
 
   /** A function's entry. It fails if there is none. */

@@ -23,9 +23,13 @@ export class RuntimeConfig {
     if (fallback.length > 0 && !Object.hasOwn(settings.explicit, key)) return fallback[0];
     const value = settingText(settings, key);
     if (value !== undefined) return value;
-    throw new SparkError("SQL_CONF_NOT_FOUND", `The SQL config "${key}" cannot be found. Please verify that the config exists.`, {
-      name: "SparkNoSuchElementException",
-    });
+    throw new SparkError(
+      "SQL_CONF_NOT_FOUND",
+      `The SQL config "${key}" cannot be found. Please verify that the config exists.`,
+      {
+        name: "SparkNoSuchElementException",
+      },
+    );
   }
 
   /** Every key that was set. */

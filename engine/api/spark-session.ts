@@ -58,7 +58,10 @@ export class SparkSession implements Sendable {
       const running = SparkSession.getActiveSession();
       if (running !== null) return running.#reconfigure(conf);
       const cluster = new Cluster(new Conf({ ...currentHost().conf, ...conf }));
-      return (active = new SparkSession(new SparkContext(cluster), new Session(new SharedState(cluster), cluster.conf)));
+      return (active = new SparkSession(
+        new SparkContext(cluster),
+        new Session(new SharedState(cluster), cluster.conf),
+      ));
     });
   }
 
@@ -71,7 +74,8 @@ export class SparkSession implements Sendable {
   /** The running session. It fails if there is none. */
   static active(): SparkSession {
     const running = SparkSession.getActiveSession();
-    if (running === null) throw illegalArgument("No session is running. Start one with SparkSession.builder.getOrCreate().");
+    if (running === null)
+      throw illegalArgument("No session is running. Start one with SparkSession.builder.getOrCreate().");
     return running;
   }
 
@@ -86,19 +90,32 @@ export class SparkSession implements Sendable {
   }
 
   /** The numbers from `start` up to `end`, as the column "id". With one argument, from 0 up to it. */
-  range(start: Bound | RangeOptions, end?: Bound | RangeOptions, step?: Bound | RangeOptions, numPartitions?: number | RangeOptions): DataFrame {
-    return this.#define(() => rangePlan(keywords(["start", "end", "step", "numPartitions"], start, end, step, numPartitions)));
+  range(
+    start: Bound | RangeOptions,
+    end?: Bound | RangeOptions,
+    step?: Bound | RangeOptions,
+    numPartitions?: number | RangeOptions,
+  ): DataFrame {
+    return this.#define(() =>
+      rangePlan(keywords(["start", "end", "step", "numPartitions"], start, end, step, numPartitions)),
+    );
   }
 
   /** A DataFrame of arrays or objects, local or in an RDD. `schema` is DDL, or only names, or left to be inferred. */
-  createDataFrame<T>(data: Iterable<T> | RDD<T>, schema?: GivenSchema | { readonly schema?: GivenSchema } | null): DataFrame {
+  createDataFrame<T>(
+    data: Iterable<T> | RDD<T>,
+    schema?: GivenSchema | { readonly schema?: GivenSchema } | null,
+  ): DataFrame {
     const given = keywords<{ schema?: GivenSchema }>(["schema"], schema).schema;
     return new DataFrame(this, createFrame(data as Iterable<unknown>, given, this.#session, this.sparkContext));
   }
 
   /** A query's DataFrame, with `args` as its parameters. A command, such as CACHE TABLE, runs without an `await`. */
   sql(sqlQuery: string, args?: SqlArguments | { readonly args: SqlArguments }): DataFrame {
-    return new DataFrame(this, runSql(this.#session, () => parseStatement(sqlQuery, args && parametersOf(args, sqlQuery))));
+    return new DataFrame(
+      this,
+      runSql(this.#session, () => parseStatement(sqlQuery, args && parametersOf(args, sqlQuery))),
+    );
   }
 
   /** A view's DataFrame. */
@@ -137,12 +154,16 @@ export class SparkSession implements Sendable {
     const changed = Object.entries(wanted).filter(([key, value]) => conf.current.text(key) !== value);
     for (const [key, value] of changed) if (!isFixed(key)) conf.set(key, value);
     const fixed = changed.map(([key]) => key).filter((key) => isFixed(key) && key !== "spark.app.name");
-    if (fixed.length > 0) warn(`Using the running session, so ${fixed.join(", ")} will not take effect. Call spark.stop() first.`);
+    if (fixed.length > 0)
+      warn(`Using the running session, so ${fixed.join(", ")} will not take effect. Call spark.stop() first.`);
     return this;
   }
 }
 
-function parametersOf(given: SqlArguments | { readonly args: SqlArguments }, sql: string): ParsedExpression[] | Record<string, ParsedExpression> {
+function parametersOf(
+  given: SqlArguments | { readonly args: SqlArguments },
+  sql: string,
+): ParsedExpression[] | Record<string, ParsedExpression> {
   if (!isPlainObject(given)) return (given as readonly Operand[]).map((value) => valueExpression(value));
   const isKeyword = Object.keys(given).join() === "args" && !/:args\b/.test(sql);
   if (isKeyword) return parametersOf(given.args as SqlArguments, sql);

@@ -12,7 +12,11 @@ export class UDFRegistration {
   }
 
   /** Lets SQL call `f` as `name`: `register("twice", (n) => n * 2, "bigint")`. It needs no `await`. */
-  register(name: string, f: RowFunction | UserDefinedFunction, returnType?: string | { readonly returnType?: string }): UserDefinedFunction {
+  register(
+    name: string,
+    f: RowFunction | UserDefinedFunction,
+    returnType?: string | { readonly returnType?: string },
+  ): UserDefinedFunction {
     const type = keywords<{ returnType: string }>(["returnType"], returnType).returnType;
     const isUdf = typeof f === "function" && "udf" in f;
     if (isUdf && type !== undefined) throw illegalArgument("A function from F.udf has its return type already.");

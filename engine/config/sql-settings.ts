@@ -27,7 +27,7 @@ export const SQL_SETTINGS = {
     "Merges small neighbouring shuffle partitions.",
   ),
   "spark.sql.adaptive.coalescePartitions.minPartitionSize": setting(
-    "1MB",
+    "1048576b",
     bytes({ min: 1 }),
     "The smallest size of a merged partition.",
   ),
@@ -53,7 +53,7 @@ export const SQL_SETTINGS = {
     "A skewed partition is more than this many times the median.",
   ),
   "spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes": setting(
-    "256MB",
+    "268435456b",
     bytes(),
     "A skewed partition is also larger than this.",
   ),

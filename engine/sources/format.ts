@@ -42,7 +42,7 @@ export interface FileFormat {
   /** Signs, at the start of a file, that the options do not fit it. Each names its cause and its fix. */
   diagnose?(file: ListedFile, options: Options, schema: Schema): Promise<string[]>;
   inspect(question: unknown, piece: FilePiece, options: Options, context: FileContext): Promise<unknown>;
-  /** Adds to the task's input metrics. */
-  read(request: ReadRequest, piece: FilePiece, context: FileContext): AsyncIterable<Batch>;
+  /** Reads each piece through `namingFile`, and adds to the task's input metrics. A batch may span pieces. */
+  read(request: ReadRequest, pieces: readonly FilePiece[], context: FileContext): AsyncIterable<Batch>;
   readonly writer?: FileWriter;
 }

@@ -80,13 +80,15 @@ test("any text gives the tokenizer's fields, whether a record is copied or rewri
   await fc.assert(property, { seed: 2, numRuns: 300 });
 });
 
-test("records that span lines stay whole across the batches of a gzip file", async () => {
-  const records = Array.from({ length: 30_000 }, (_, id) => [`${id}`, `line ${id}\nnext, line`]);
+test("records that span lines, or are very long, stay whole across the batches of a gzip file", async () => {
+  const records = Array.from({ length: 100_000 }, (_, id) => [
+    `${id}`,
+    id === 70_000 ? "東\n".repeat(400_000) : `line ${id}${id % 3 ? "" : "\n"}next, é`,
+  ]);
   const text = records.map(([id, note]) => `${id},"${note}"\r\n`).join("");
   const options = { multiLine: true };
   const read = await scanner.scan("csv", scanner.write(gzipSync(text), ".csv.gz"), strings(2), {
     options,
-    batchBytes: 1,
   });
   expect(read.batches).toBeGreaterThan(2);
   expect(read.rows).toEqual(records);

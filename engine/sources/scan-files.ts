@@ -1,5 +1,5 @@
 // The executor's side of a scan: one partition's pieces, one after another.
-import { messageOf, SparkError } from "../errors.ts";
+import { isDeepStrictEqual } from "node:util";
 import { castSql } from "../sql/codegen/cast.ts";
 import { quote, typed } from "../sql/codegen/sql-text.ts";
 import type { Batch } from "../sql/runtime/batch.ts";
@@ -9,8 +9,8 @@ import { STRING } from "../sql/types/data-type.ts";
 import { selectList } from "./duck-sql.ts";
 import type { ReadRequest } from "./format.ts";
 import { formatNamed } from "./formats.ts";
-import { statIfExists } from "./list-files.ts";
 import type { Options } from "./options.ts";
+import { namingFile } from "./read-errors.ts";
 import type { FilePiece } from "./splits.ts";
 
 /** Ordinals past the schema's end are partition columns. */
@@ -36,38 +36,33 @@ export async function* scanFiles(
   context: FileContext,
 ): AsyncIterable<Batch> {
   const source = planned as FileSource;
-  for (const piece of splitData as readonly FilePiece[]) {
-    await checkUnchanged(piece);
-    try {
-      yield* source.kind === "read" ? read(source, piece, columns, context) : inspect(source, piece, context);
-    } catch (error) {
-      if (error instanceof SparkError || context.task.signal.aborted) throw error;
-      const message = `Encountered error while reading file ${piece.path}. ${messageOf(error)}`;
-      throw new SparkError("FAILED_READ_FILE.NO_HINT", message, { cause: error });
-    }
+  const pieces = splitData as readonly FilePiece[];
+  if (source.kind === "inspect") {
+    for (const piece of pieces) yield* namingFile(piece, context.task, inspect(source, piece, context));
+  } else {
+    for (const run of byPartitionValues(pieces)) yield* read(source, run, columns, context);
   }
 }
 
-/** Pieces were cut from the size that was listed, so a file of another size would lose or tear rows. */
-async function checkUnchanged({ path, size }: FilePiece): Promise<void> {
-  const stats = await statIfExists(path);
-  if (stats?.size === size) return;
-  const [errorClass, what] = stats ? ["NO_HINT", "has changed"] : ["FILE_NOT_EXIST", "has been removed"];
-  throw new SparkError(
-    `FAILED_READ_FILE.${errorClass}`,
-    `The file ${path} ${what} since it was listed. Read it again with spark.read, or run REFRESH TABLE on its view.`,
-  );
+/** Runs of neighbouring pieces whose folders give the same values. */
+function byPartitionValues(pieces: readonly FilePiece[]): FilePiece[][] {
+  const runs: FilePiece[][] = [];
+  for (const [index, piece] of pieces.entries()) {
+    if (!isDeepStrictEqual(piece.partitionValues, pieces[index - 1]?.partitionValues)) runs.push([]);
+    runs.at(-1)?.push(piece);
+  }
+  return runs;
 }
 
 async function* read(
   source: Read,
-  piece: FilePiece,
+  pieces: readonly FilePiece[],
   columns: readonly Column[],
   context: FileContext,
 ): AsyncIterable<Batch> {
   const width = source.schema.length;
   const ordinals = source.ordinals.filter((ordinal) => ordinal < width);
-  const batches = formatNamed(source.format).read({ ...source, ordinals }, piece, context);
+  const batches = formatNamed(source.format).read({ ...source, ordinals }, pieces, context);
   if (ordinals.length === source.ordinals.length) {
     yield* batches;
     return;
@@ -75,7 +70,7 @@ async function* read(
   const values = columns.map(({ type }, index) => {
     const ordinal = source.ordinals[index]!;
     if (ordinal < width) return `d${ordinal}`;
-    const text = piece.partitionValues[ordinal - width] ?? null;
+    const text = pieces[0]?.partitionValues[ordinal - width] ?? null;
     return text === null ? typed("NULL", type) : castSql(quote(text), STRING, type, { timeZone: context.timeZone });
   });
   const names = ordinals.map((ordinal) => `d${ordinal}`).join(", ") || "d";

@@ -79,7 +79,12 @@ export async function inspectCsv(
   const { width } = question;
   const seen = Array.from({ length: width }, () => NOTHING);
   let isFirst = true;
-  for await (const { from, rows } of slicesOf(piece, options, { width, checkWidth: false, keepText: false }, context)) {
+  for await (const { from, rows } of slicesOf(
+    [piece],
+    options,
+    { width, checkWidth: false, keepText: false },
+    context,
+  )) {
     if (isFirst && rows > 10 * FIRST_LOOK_ROWS) {
       await look(`(FROM ${from} LIMIT ${FIRST_LOOK_ROWS})`, seen, options, context);
     }

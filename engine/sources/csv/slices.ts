@@ -1,75 +1,107 @@
-// Streams a piece of a CSV file through one scratch file, a bounded slice at a time.
-import { rm, writeFile } from "node:fs/promises";
+// Streams pieces of CSV files through scratch files, a bounded slice at a time. Small pieces share a slice.
+import { appendFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { quote } from "../../sql/codegen/sql-text.ts";
 import type { FileContext } from "../../sql/runtime/file-access.ts";
 import { sqlPath } from "../duck-sql.ts";
+import { namingFile } from "../read-errors.ts";
 import type { FilePiece } from "../splits.ts";
 import { textOf } from "../text-pieces.ts";
 import type { CsvOptions } from "./csv-options.ts";
 import { Tidier, type Layout, type TidyText } from "./tidy.ts";
 
 const MAX_RECORD_LENGTH = 64 * 1024 ** 2;
-const MAX_SLICE_BYTES = 16 * 1024 ** 2;
+/** Slices start small and grow, so that `show` reads little. */
+const FIRST_SLICE_LENGTH = 200_000;
+const MAX_UTF8_BYTES_PER_UNIT = 3;
 
 export interface Slice {
   /** A relation with the VARCHAR columns t0, t1, …, in which the null value is already null. */
   readonly from: string;
   readonly rows: number;
-  readonly bytes: number;
+  /** In characters. */
+  readonly length: number;
+}
+
+interface Scratch extends Pick<TidyText, "sep" | "newline"> {
+  readonly file: string;
+  rows: number;
+  length: number;
+  longestPart: number;
 }
 
 export async function* slicesOf(
-  piece: FilePiece,
+  pieces: readonly FilePiece[],
   options: CsvOptions,
   layout: Layout,
   context: FileContext,
 ): AsyncIterable<Slice> {
-  const { task } = context;
-  const tidier = new Tidier(options, layout, piece.start === 0);
-  for await (const tidy of tidyParts(piece, options, tidier, context)) {
-    const file = task.tempFile(".csv");
-    const bytes = Buffer.from(tidy.text);
-    await writeFile(file, bytes);
-    task.metrics.inputRecords += tidy.rows;
-    const reader = readCsv(file, bytes.length, tidier.sep, tidy.newline, layout.width + (layout.keepText ? 2 : 0));
-    const nullable = Array.from({ length: layout.width }, (_, index) => `t${index}`);
-    const replaced = nullable.map((name) => `nullif(${name}, ${quote(options.nullValue)}) AS ${name}`);
-    yield { from: `(SELECT * REPLACE (${replaced.join(", ")}) FROM ${reader})`, rows: tidy.rows, bytes: bytes.length };
-    await rm(file);
-    await task.pause();
+  let limit = FIRST_SLICE_LENGTH;
+  let open: Scratch | undefined;
+  async function* finish(): AsyncIterable<Slice> {
+    if (open === undefined) return;
+    yield { from: relationOver(open, options, layout), rows: open.rows, length: open.length };
+    await rm(open.file);
+    open = undefined;
+    limit *= 8;
+  }
+
+  for await (const { text, rows, sep, newline } of tidyTexts(pieces, options, layout, context)) {
+    if (open?.newline !== newline) yield* finish();
+    open ??= { file: context.task.tempFile(".csv"), sep, newline, rows: 0, length: 0, longestPart: 0 };
+    appendFileSync(open.file, text);
+    open.rows += rows;
+    open.length += text.length;
+    open.longestPart = Math.max(open.longestPart, text.length);
+    if (open.length >= Math.min(limit, context.batchBytes)) yield* finish();
+  }
+  yield* finish();
+}
+
+/** Adds to the task's input metrics. */
+export async function* tidyTexts(
+  pieces: readonly FilePiece[],
+  options: CsvOptions,
+  layout: Layout,
+  { task }: FileContext,
+): AsyncIterable<TidyText> {
+  const reading = { encoding: options.encoding, onBytes: (bytes: number) => (task.metrics.inputBytes += bytes) };
+  for (const piece of pieces) {
+    const tidier = new Tidier(options, layout, piece.start === 0);
+    for await (const tidy of namingFile(piece, task, tidied(textOf(piece, reading), tidier))) {
+      task.metrics.inputRecords += tidy.rows;
+      if (tidy.rows > 0) yield tidy;
+      await task.pause();
+    }
   }
 }
 
-async function* tidyParts(
-  piece: FilePiece,
-  { encoding }: CsvOptions,
-  tidier: Tidier,
-  { task, batchBytes }: FileContext,
-): AsyncIterable<TidyText> {
-  const sliceLength = Math.min(batchBytes, MAX_SLICE_BYTES);
+async function* tidied(parts: AsyncIterable<string>, tidier: Tidier): AsyncIterable<TidyText> {
   let text = "";
-  for await (const more of textOf(piece, { encoding, onBytes: (bytes) => (task.metrics.inputBytes += bytes) })) {
+  for await (const more of parts) {
     text += more;
-    // A long record is parsed again with each attempt, so attempts grow with it.
-    if (text.length < Math.max(sliceLength, tidier.pending)) continue;
-    const tidy = tidier.tidy(text, false);
+    // A long record is parsed again with each attempt, so the attempts grow with it.
+    if (text.length <= tidier.pending) continue;
+    yield tidier.tidy(text, false);
     text = "";
     if (tidier.pending > MAX_RECORD_LENGTH) throw new Error("A record is longer than 64 MiB. Is a quote left open?");
-    if (tidy.rows > 0) yield tidy;
   }
-  const tidy = tidier.tidy(text, true);
-  if (tidy.rows > 0) yield tidy;
+  yield tidier.tidy(text, true);
 }
 
-function readCsv(file: string, bytes: number, sep: string, newline: string, width: number): string {
-  const columns = Array.from({ length: width }, (_, index) => `t${index}: 'VARCHAR'`);
+function relationOver({ file, sep, newline, longestPart }: Scratch, { nullValue }: CsvOptions, layout: Layout): string {
+  const names = Array.from({ length: layout.width + (layout.keepText ? 2 : 0) }, (_, index) => `t${index}`);
+  const bufferBytes = MAX_UTF8_BYTES_PER_UNIT * longestPart + 64;
   const settings = [
-    `columns = {${columns.join(", ")}}`,
+    `columns = {${names.map((name) => `${name}: 'VARCHAR'`).join(", ")}}`,
     `delim = ${quote(sep)}`,
     `new_line = '${newline === "\n" ? "\\n" : "\\r\\n"}'`,
-    `max_line_size = ${bytes + 64}, buffer_size = ${bytes + 64}`,
-    `quote = '"', escape = '"', allow_quoted_nulls = false`,
+    `max_line_size = ${bufferBytes}, buffer_size = ${bufferBytes}`,
+    `quote = '"', escape = '"', allow_quoted_nulls = ${nullValue === ""}`,
     "header = false, auto_detect = false, parallel = false, hive_partitioning = false",
   ];
-  return `read_csv(${sqlPath(file)}, ${settings.join(", ")})`;
+  const reader = `read_csv(${sqlPath(file)}, ${settings.join(", ")})`;
+  if (nullValue === "") return reader;
+  const replaced = names.slice(0, layout.width).map((name) => `nullif(${name}, ${quote(nullValue)}) AS ${name}`);
+  return `(SELECT * REPLACE (${replaced.join(", ")}) FROM ${reader})`;
 }

@@ -15,12 +15,13 @@ export interface Layout {
 /** Standard CSV, with double quotes, in which every record has the same number of fields. */
 export interface TidyText {
   readonly text: string;
+  readonly sep: string;
   readonly newline: "\n" | "\r\n";
   readonly rows: number;
 }
 
 export class Tidier {
-  readonly sep: string;
+  private readonly sep: string;
   private readonly regular: RegExp | undefined;
   private skipHeader: boolean;
   private rest = "";
@@ -70,7 +71,7 @@ export class Tidier {
       rows++;
     }
     this.rest = all.slice(used);
-    return { text: parts.join(""), newline, rows };
+    return { text: parts.join(""), sep: this.sep, newline, rows };
   }
 
   private skipRegular(tokenizer: Tokenizer, newline: string): number {

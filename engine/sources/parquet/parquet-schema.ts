@@ -4,7 +4,6 @@ import type { FileContext } from "../../sql/runtime/file-access.ts";
 import * as types from "../../sql/types/data-type.ts";
 import type { DataType, Field } from "../../sql/types/data-type.ts";
 import { sqlPath } from "../duck-sql.ts";
-import { SPARK_SCHEMA_KEY, withIntervals } from "./spark-metadata.ts";
 
 export interface ParquetColumn extends Field {
   /** How many column chunks it has in each row group. */
@@ -57,14 +56,10 @@ export async function columnsOf(path: string, context: FileContext): Promise<(Pa
   const rows = await context.query(
     `SELECT name, type, repetition_type, converted_type, duckdb_type, num_children FROM parquet_schema(${sqlPath(path)})`,
   );
-  const [metadata] = await context.query(
-    `SELECT decode(value) FROM parquet_kv_metadata(${sqlPath(path)}) WHERE key = '${SPARK_SCHEMA_KEY}'::BLOB`,
-  );
-  const restore = withIntervals(metadata?.[0] as string | undefined);
   return toTree((rows as ElementRow[]).values()).children.map((element) => {
     const leaves = countLeaves(element);
     try {
-      return { ...restore(fieldOf(element)), leaves };
+      return { ...fieldOf(element), leaves };
     } catch (error) {
       if (error instanceof SparkError) return { name: element.name, leaves, error };
       throw error;

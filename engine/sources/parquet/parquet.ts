@@ -7,6 +7,7 @@ import { wholeFile } from "../splits.ts";
 import { findByName } from "./convert.ts";
 import { columnsOf } from "./parquet-schema.ts";
 import { readParquet } from "./read.ts";
+import { withIntervals } from "./spark-metadata.ts";
 import { parquetWriter } from "./write.ts";
 
 export const parquet: FileFormat = {
@@ -20,10 +21,11 @@ export const parquet: FileFormat = {
   },
 
   async inspect(_question, piece, _options, context) {
-    return (await columnsOf(piece.path, context)).map((column) => {
+    const columns = (await columnsOf(piece.path, context)).map((column) => {
       if ("error" in column) throw column.error;
       return field(column.name, column.type);
     });
+    return withIntervals(columns, piece.path, context);
   },
 
   read: readParquet,

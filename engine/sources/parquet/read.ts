@@ -4,8 +4,9 @@ import { SparkError } from "../../errors.ts";
 import type { Batch } from "../../sql/runtime/batch.ts";
 import type { FileContext } from "../../sql/runtime/file-access.ts";
 import type { Field } from "../../sql/types/data-type.ts";
-import { selectList, sqlPath } from "../duck-sql.ts";
+import { emptyRows, selectList, sqlPath } from "../duck-sql.ts";
 import type { ReadRequest } from "../format.ts";
+import { namingFile } from "../read-errors.ts";
 import type { FilePiece } from "../splits.ts";
 import { findByName, fromFile, TypeMismatch } from "./convert.ts";
 import { columnsOf, type ParquetColumn, type UnreadableColumn } from "./parquet-schema.ts";
@@ -20,7 +21,15 @@ interface RowGroup {
 
 type Held = readonly (ParquetColumn | UnreadableColumn)[];
 
-export async function* readParquet(request: ReadRequest, piece: FilePiece, context: FileContext): AsyncIterable<Batch> {
+export async function* readParquet(
+  request: ReadRequest,
+  pieces: readonly FilePiece[],
+  context: FileContext,
+): AsyncIterable<Batch> {
+  for (const piece of pieces) yield* namingFile(piece, context.task, readPiece(request, piece, context));
+}
+
+async function* readPiece(request: ReadRequest, piece: FilePiece, context: FileContext): AsyncIterable<Batch> {
   const held = await columnsOf(piece.path, context);
   const wanted = request.ordinals.map((ordinal) => request.schema[ordinal]!);
   const places = wanted.map(({ name }) => findByName(held, name));
@@ -37,7 +46,7 @@ export async function* readParquet(request: ReadRequest, piece: FilePiece, conte
   context.task.metrics.inputBytes += groups.reduce((sum, group) => sum + group.bytes, 0);
 
   if (wanted.length === 0) {
-    yield { sql: `SELECT ${list} FROM range(${rows})`, rows, exact: true };
+    yield emptyRows(rows);
     return;
   }
   const names = held.map((_, place) => `p${place}`).join(", ");

@@ -1,6 +1,8 @@
 // Spark keeps its own schema in a Parquet file's footer, as JSON. It alone tells an interval from an integer.
+import type { FileContext } from "../../sql/runtime/file-access.ts";
 import * as types from "../../sql/types/data-type.ts";
 import type { DataType, DayTimeUnit, Field, YearMonthUnit } from "../../sql/types/data-type.ts";
+import { sqlPath } from "../duck-sql.ts";
 
 export const SPARK_SCHEMA_KEY = "org.apache.spark.sql.parquet.row.metadata";
 
@@ -39,11 +41,18 @@ export function toSparkJson(type: DataType): unknown {
   }
 }
 
-/** Gives a function that turns a column's integers back into the intervals that the footer says they are. */
-export function withIntervals(footer: string | undefined): (column: Field) => Field {
-  if (!footer?.includes('"interval ')) return (column) => column;
+/** Turns integers back into the intervals that the file's footer says they are. */
+export async function withIntervals(
+  columns: readonly Field[],
+  path: string,
+  context: FileContext,
+): Promise<readonly Field[]> {
+  const [[footer] = []] = await context.query(
+    `SELECT decode(value) FROM parquet_kv_metadata(${sqlPath(path)}) WHERE key = '${SPARK_SCHEMA_KEY}'::BLOB`,
+  );
+  if (typeof footer !== "string" || !footer.includes('"interval ')) return columns;
   const schema = JSON.parse(footer) as JsonType;
-  return (column) => restoreField(column, schema);
+  return columns.map((column) => restoreField(column, schema));
 }
 
 function restoreField(column: Field, struct: JsonType): Field {
