@@ -1,5 +1,6 @@
 import type { EngineEvent } from "../events/events.ts";
-import { type EngineState, initialState, reduce } from "../events/state/index.ts";
+import { type EngineState, reduce } from "../events/state/index.ts";
+import { initialStatus } from "../events/status/index.ts";
 import type { EventBus } from "./event-bus.ts";
 
 /** Reducing is cheapest in batches, so events wait here until they are asked about or this many. */
@@ -7,7 +8,7 @@ const MOST_WAITING = 2048;
 
 /** The driver's own view of its events, by the reducers that the charts use. */
 export class StatusLog {
-  private reduced: EngineState = initialState;
+  private reduced: EngineState = initialStatus;
   private waiting: EngineEvent[] = [];
 
   constructor(events: EventBus) {

@@ -3,8 +3,9 @@ import { inspect } from "node:util";
 import type { KernelOptions, Task } from "../executor/kernel.ts";
 import { Backlog } from "./backlog.ts";
 import { mapBatches } from "./batches.ts";
-import type { UserFunction } from "./elements.ts";
-import { asPair, compareKeys, KeyIndex, sameKey } from "./keys.ts";
+import { isPromise, type UserFunction } from "./elements.ts";
+import { KeyIndex } from "./key-index.ts";
+import { asPair, compareKeys, sameKey } from "./keys.ts";
 import { seededRandom } from "./random.ts";
 import { addExactly, addValue, asNumber, noMoments } from "./stats.ts";
 import type { Action, Batches, Pair } from "./steps.ts";
@@ -90,7 +91,7 @@ async function fold(input: Batches, zero: unknown, f: UserFunction, task: Task):
   for await (const batch of input) {
     for (let index = 0; index < batch.length; index++) {
       total = f(total, batch[index]);
-      if (!(total instanceof Promise)) continue;
+      if (!isPromise(total)) continue;
       total = await total;
       await task.pause();
     }

@@ -3,8 +3,10 @@ import { formatBytes } from "../events/format.ts";
 import type { Task } from "../executor/kernel.ts";
 import { batchesOf, generate, mapBatches } from "./batches.ts";
 import { type Combiner, merging } from "./combiner.ts";
+import { isPromise } from "./elements.ts";
 import { type Extent, FrameWriter, readExtents } from "./frames.ts";
-import { asPair, describeValue, hashCode, KeyIndex, mix } from "./keys.ts";
+import { KeyIndex } from "./key-index.ts";
+import { asPair, describeValue, hashCode, mix } from "./keys.ts";
 import { mergeRuns, writeRun } from "./merge.ts";
 import { sizeOfAll } from "./size.ts";
 import { SpillBudget } from "./spill-budget.ts";
@@ -87,7 +89,7 @@ export class CombiningMap {
       if (isNew && isRanked) ranks.push((batch[next] as Ranked)[0]);
       const result = isNew ? combiner.create(pair[1]) : combiner.add(combined[place], pair[1]);
       combined[place] = result;
-      if (result instanceof Promise) {
+      if (isPromise(result)) {
         this.lastPlace = place;
         return next;
       }

@@ -25,11 +25,16 @@ const OPERATIONS: Record<ElementOperation, Operation> = {
   flatMapValues: { onValues: true, flat: true, output: (pair, value) => [(pair as Pair)[0], value] },
 };
 
-export function isAsyncIterable(value: unknown): value is AsyncIterable<unknown> {
+/** Called for every element. `instanceof` alone is slow on numbers and strings. */
+export function isPromise(value: unknown): value is Promise<unknown> {
+  return typeof value === "object" && value instanceof Promise;
+}
+
+function isAsyncIterable(value: unknown): value is AsyncIterable<unknown> {
   return typeof value === "object" && value !== null && Symbol.asyncIterator in value;
 }
 
-export function asIterable(value: unknown, operation: string): Iterable<unknown> {
+function asIterable(value: unknown, operation: string): Iterable<unknown> {
   if (typeof (value as Partial<Iterable<unknown>> | null)?.[Symbol.iterator] === "function")
     return value as Iterable<unknown>;
   throw new TypeError(
@@ -45,7 +50,7 @@ export async function* eachElement(input: Batches, name: ElementOperation, f: Us
     for (let index = 0; index < batch.length; index++) {
       const element = batch[index];
       let result = f(onValues ? asPair(element)[1] : element);
-      if (result instanceof Promise) {
+      if (isPromise(result)) {
         result = await result;
         await task.pause();
       }

@@ -13,7 +13,7 @@ export function asPair(value: unknown): Pair {
 }
 
 /** Text that is the same for two objects just when they are equal by value. */
-function canonical(key: unknown, depth = 0): string {
+export function canonical(key: unknown, depth = 0): string {
   if (typeof key === "string") return `"${key.length}:${key}`;
   if (typeof key === "bigint") return `${key}n`;
   if (typeof key === "function" || typeof key === "symbol" || depth > 100) {
@@ -35,33 +35,12 @@ function canonical(key: unknown, depth = 0): string {
   return `{${Object.entries(key).map(part).sort().join()}}`;
 }
 
-function isObject(key: unknown): boolean {
+export function isObject(key: unknown): boolean {
   return typeof key === "object" ? key !== null : typeof key === "function";
 }
 
 export function sameKey(a: unknown, b: unknown): boolean {
   return isObject(a) && isObject(b) ? canonical(a) === canonical(b) : a === b || Object.is(a, b);
-}
-
-/** Numbers keys in the order in which they are first seen. */
-export class KeyIndex {
-  readonly keys: unknown[] = [];
-  private readonly primitives = new Map<unknown, number>();
-  private readonly objects = new Map<string, number>();
-
-  /** A new key gets the next number, which is the count of keys before the call. */
-  add(key: unknown): number {
-    const byText = isObject(key);
-    const map: Map<unknown, number> = byText ? this.objects : this.primitives;
-    const identity = byText ? canonical(key) : key;
-    let index = map.get(identity);
-    if (index === undefined) map.set(identity, (index = this.keys.push(key) - 1));
-    return index;
-  }
-
-  find(key: unknown): number | undefined {
-    return isObject(key) ? this.objects.get(canonical(key)) : this.primitives.get(key);
-  }
 }
 
 const double = new Float64Array(1);

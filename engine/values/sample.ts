@@ -1,6 +1,7 @@
 import type { Task } from "../executor/kernel.ts";
 import { mapBatches } from "./batches.ts";
-import { asPair, describeValue, KeyIndex } from "./keys.ts";
+import { KeyIndex } from "./key-index.ts";
+import { asPair, describeValue } from "./keys.ts";
 import { poisson, seededRandom } from "./random.ts";
 import type { Batches, Pair, Sampling } from "./steps.ts";
 
@@ -34,7 +35,7 @@ async function counter(sampling: Sampling, random: () => number, task: Task): Pr
     fractions[index.add(key)] = fraction as number;
   return (value) => {
     const [key] = asPair(value);
-    const fraction = fractions[index.find(key) ?? -1];
+    const fraction = fractions[index.find(key)];
     if (fraction === undefined) throw new RangeError(`sampleByKey has no fraction for the key ${describeValue(key)}.`);
     return sampling.withReplacement ? poisson(fraction, random) : between(0, fraction);
   };

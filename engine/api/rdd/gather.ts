@@ -5,7 +5,7 @@ import type { RddNode } from "../../scheduler/lineage.ts";
 import { take } from "../../scheduler/take.ts";
 import { commitWrite } from "../../sources/commit.ts";
 import { localPath } from "../../sources/list-files.ts";
-import { KeyIndex } from "../../values/keys.ts";
+import { KeyIndex } from "../../values/key-index.ts";
 import { seededRandom, shuffled } from "../../values/random.ts";
 import { mergeMoments, type Moments, noMoments } from "../../values/stats.ts";
 import { concat, runAction } from "./jobs.ts";

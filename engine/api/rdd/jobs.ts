@@ -21,7 +21,8 @@ export async function runAction<T>(
 
 /** As `flat()`, which is many times slower on millions of values. */
 export function concat<T>(lists: readonly (readonly T[])[]): T[] {
-  const all: T[] = [];
-  for (const list of lists) for (const value of list) all.push(value);
-  return all;
+  const chunks: T[][] = [];
+  // In chunks, since a call takes only so many arguments.
+  for (let start = 0; start < lists.length; start += 10_000) chunks.push(([] as T[]).concat(...lists.slice(start, start + 10_000)));
+  return chunks.length <= 1 ? (chunks[0] ?? []) : concat(chunks);
 }
