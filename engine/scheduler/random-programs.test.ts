@@ -1,12 +1,9 @@
 // Random programs under random levels, memory sizes and executor kills, against plain arrays.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { SparkContext } from "../api/spark-context.ts";
-import { StorageLevel } from "../api/storage-level.ts";
-import { Conf } from "../config/conf.ts";
+import { SparkSession, StorageLevel } from "../api/index.ts";
 import { blockName } from "../events/events.ts";
 import { LEVELS } from "../events/level.ts";
-import { Cluster } from "./cluster.ts";
 
 const RUNS = Number(process.env.SPILLWAY_PROPERTY_RUNS ?? 14);
 const SEED = Number(process.env.SPILLWAY_PROPERTY_SEED ?? 2027);
@@ -28,6 +25,13 @@ const double = ([key, value]) =>
       ]
     : [[key, value]];
 
+const frame = (rdd) => rdd.toDF("k long, v long");
+const pairsOf = (df, level) =>
+  df
+    .toDF("k", "v")
+    .persist(level)
+    .rdd.map(({ k, v }) => [k, v % 1009]);
+
 /** Each operation on RDDs of pairs, and on arrays of them. `n` is a number of partitions. */
 const OPERATIONS = {
   map: [(a) => a.map(rekey), (a) => a.map(rekey)],
@@ -44,6 +48,15 @@ const OPERATIONS = {
   join: [
     (a, b, n) => a.leftOuterJoin(b.groupByKey(n).mapValues(total), n).mapValues(([x, y]) => (x + (y ?? 1)) % 1009),
     (a, b) => ((right) => a.map(([key, x]) => [key, (x + (right.get(key) ?? 1)) % 1009]))(new Map(totals(b))),
+  ],
+  "DataFrame aggregate": [
+    (a, _, n, level) => pairsOf(frame(a).repartition(n, "k").groupBy("k").sum("v"), level),
+    totals,
+  ],
+  "DataFrame sort": [(a, _, __, level) => pairsOf(frame(a).orderBy("v"), level), (a) => a],
+  "DataFrame join": [
+    (a, b, _, level) => pairsOf(frame(a).join(frame(b), "k", "left_semi"), level),
+    (a, b) => ((keys) => a.filter(([key]) => keys.has(key)))(grouped(b)),
   ],
 };
 
@@ -125,8 +138,9 @@ test(
         "spark.memory.offHeap.enabled": String(offHeap),
         "spark.memory.offHeap.size": `${regionKiB}k`,
         "spark.locality.wait": "5ms",
+        "spark.sql.shuffle.partitions": "3",
       };
-      const sc = new SparkContext(new Cluster(new Conf(conf)));
+      const sc = SparkSession.builder.config(conf).getOrCreate().sparkContext;
       try {
         const view = watch(sc.cluster, seen);
         const pair = (n) => [(n * 7919) % 6000, n % 1009];
@@ -138,7 +152,7 @@ test(
           const [a, b] = inputs.map(earlier);
           const [onRdds, onArrays] = OPERATIONS[operation];
           const next = {
-            rdd: onRdds(a.rdd, b.rdd, partitions).persist(StorageLevel[level]),
+            rdd: onRdds(a.rdd, b.rdd, partitions, StorageLevel[level]).persist(StorageLevel[level]),
             array: onArrays(a.array, b.array),
           };
           made.push(next);

@@ -9,11 +9,12 @@ const MOST_LINES = 10_000;
 /** A lineage as Spark prints it: the partitions of each stage in brackets, and an indent at each shuffle. */
 export function debugString(cluster: Cluster, last: RddNode, name: string | null): string {
   const lines: string[] = [];
+  // Spark puts the last RDD's level on every line. Which ones are cached shows in their CachedPartitions.
+  const level = cluster.datasets.levelOf(last.id);
   // A stack in place of recursion, since a lineage can be long. `lead` opens a node's line and `rest` those below it.
   const waiting = [{ node: last, ...stageMargins("", "", last, true) }];
   for (let next = waiting.pop(); next && lines.length < MOST_LINES; next = waiting.pop()) {
     const { node, lead, rest } = next;
-    const level = cluster.datasets.levelOf(node.id);
     const title = `${node === last && name !== null ? `${name} ` : ""}${node.className}[${node.id}] at ${node.operation}`;
     lines.push(`${lead}${title} [${level ? describeLevel(level) : ""}]`);
     const blocks = [...cluster.datasets.blocksOf(node.id).values()];

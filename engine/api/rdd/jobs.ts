@@ -23,6 +23,7 @@ export async function runAction<T>(
 export function concat<T>(lists: readonly (readonly T[])[]): T[] {
   const chunks: T[][] = [];
   // In chunks, since a call takes only so many arguments.
-  for (let start = 0; start < lists.length; start += 10_000) chunks.push(([] as T[]).concat(...lists.slice(start, start + 10_000)));
+  for (let start = 0; start < lists.length; start += 10_000)
+    chunks.push(([] as T[]).concat(...lists.slice(start, start + 10_000)));
   return chunks.length <= 1 ? (chunks[0] ?? []) : concat(chunks);
 }
