@@ -44,8 +44,13 @@ export function castColumns(plan: LogicalPlan, types: readonly DataType[]): Logi
   return list.every((item, index) => item === columns[index]) ? plan : project(list, plan);
 }
 
+export function isGroupingCall(expression: Expression): boolean {
+  return expression.kind === "call" && (expression.name === "grouping" || expression.name === "grouping_id");
+}
+
 export function isNondeterministic(expression: Expression): boolean {
   const varies = (node: Expression): boolean =>
-    (node.kind === "call" && !isDeterministic(node.name)) || (node.kind === "udf" && !node.udf.deterministic);
+    (node.kind === "call" && !isGroupingCall(node) && !isDeterministic(node.name)) ||
+    (node.kind === "udf" && !node.udf.deterministic);
   return findNode(expression, varies) !== undefined;
 }

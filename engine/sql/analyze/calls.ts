@@ -40,7 +40,8 @@ export function resolveFunction(given: FunctionCall, scope: Scope): Expression {
       throw analysisError("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", `${quoteName(name)} requires an OVER clause.`, node);
     case "generator": {
       const message = `The generator ${quoteName(name)} makes rows, so it must be a whole item of a select list.`;
-      throw analysisError("UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", message, node);
+      const subclass = scope.inSelectList === true ? "NESTED_IN_EXPRESSIONS" : "OUTSIDE_SELECT";
+      throw analysisError(`UNSUPPORTED_GENERATOR.${subclass}`, message, node);
     }
     case "scalar": {
       refuseAggregateSyntax(node);
@@ -71,10 +72,12 @@ export function resolveArguments(node: FunctionCall, scope: Scope): ResolvedCall
   const { name, position, ignoreNulls } = node;
   const [first] = node.args;
   const countsRows = name === "count" && node.distinct !== true && first?.kind === "star" && node.args.length === 1;
+  const isOperator = definitionFor(node).hidden === true;
   const written = countsRows
     ? [intLiteral(1)]
     : node.args.flatMap((arg): readonly (Expression | ParsedLambda)[] => {
-        return arg.kind === "arrow" ? [arg] : expanded(arg, scope);
+        if (arg.kind === "arrow") return [arg];
+        return isOperator ? [resolve(arg, scope)] : expanded(arg, scope);
       });
   const plain = written.map((arg) => (arg.kind === "arrow" ? undefined : arg));
   const args = written.map((arg, index) => {

@@ -2,8 +2,8 @@ import type { Attribute, Expression } from "../tree/expression.ts";
 import { containsKind, findNode } from "../tree/expressions.ts";
 import type { Positioned } from "../tree/parsed-expression.ts";
 import { containsType, isOrderable } from "../types/data-type.ts";
+import { isGroupingCall } from "./build.ts";
 import { analysisError, quoteExpression, quoteName, quoteType } from "./errors.ts";
-import { isGroupingCall } from "./special-calls.ts";
 
 export function checkOrderable(key: Expression, at: Positioned): void {
   if (isOrderable(key.type)) return;

@@ -69,19 +69,21 @@ function fieldNamed(child: Expression, type: StructType, name: string, at: Posit
   return { ...match, name };
 }
 
-/** A copy of a struct with the field at `path` set, or dropped if there is no value. A null struct stays null. */
+/** A copy of a struct with the field at `path` set, or dropped if there is no value. */
 export function updateField(
   struct: Expression,
   [name = "", ...deeper]: readonly string[],
   value: Expression | undefined,
   at: Positioned,
+  keepsNull = true,
 ): Expression {
   const { type } = struct;
   if (type.kind !== "struct") {
     const message = `Only a struct has fields to change, but ${quoteExpression(struct)} is ${quoteType(type)}.`;
     throw analysisError("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", message, at);
   }
-  const changed = deeper.length === 0 ? value : updateField(fieldNamed(struct, type, name, at), deeper, value, at);
+  const changed =
+    deeper.length === 0 ? value : updateField(fieldNamed(struct, type, name, at), deeper, value, at, keepsNull);
   const replacement = changed === undefined ? [] : [[name, changed] as const];
   const members = fieldsOf(struct, type).flatMap((member): (readonly [string, Expression])[] => {
     return sameName(member.name, name) ? replacement : [[member.name, member]];
@@ -90,7 +92,7 @@ export function updateField(
   if (members.length === 0) {
     throw analysisError("DATATYPE_MISMATCH.CANNOT_DROP_ALL_FIELDS", "Cannot drop all fields in a struct.", at);
   }
-  return rebuildStruct(struct, members);
+  return keepsNull ? rebuildStruct(struct, members) : structOfMembers(members);
 }
 
 export function rebuildStruct(original: Expression, members: readonly (readonly [string, Expression])[]): Expression {

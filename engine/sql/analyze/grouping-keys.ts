@@ -49,6 +49,9 @@ export function resolveKeys(node: GroupBy, select: SelectList, input: Scope): Ke
   const resolveKey = (key: ParsedExpression): readonly Expression[] => {
     if (key.kind === "star") return expandStar(key, scope).map(stripAlias);
     const ordinal = node.ordinals ? ordinalOf(key) : undefined;
+    if (ordinal !== undefined && node.list.some((item) => item.kind === "star")) {
+      throw analysisError("STAR_GROUP_BY_POS", "GROUP BY cannot take a position when the select list has a *.", key);
+    }
     if (ordinal !== undefined) return [itemAt(ordinal, values, key)];
     // A DataFrame's list repeats its keys, and a random one must stay the same.
     const repeated = node.list.length === values.length ? values[node.list.indexOf(key)] : undefined;
@@ -58,7 +61,9 @@ export function resolveKeys(node: GroupBy, select: SelectList, input: Scope): Ke
     if (!resolved.has(key)) resolved.set(key, resolveKey(key));
     return resolved.get(key) ?? [];
   };
-  const written = node.grouping.flatMap((element) => (element.kind === "key" ? [element.key] : element.sets.flat()));
+  const written = node.grouping.flatMap((element) =>
+    element.kind === "key" ? [element.key] : [...(element.keys ?? []), ...element.sets.flat()],
+  );
   const all = written.flatMap(keysOf);
   if (node.grouping.every((element) => element.kind === "key")) return { keys: all };
 

@@ -9,10 +9,9 @@ import { outputOf } from "../tree/output.ts";
 import type { Aggregate, LogicalPlan } from "../tree/plan.ts";
 import { replaceAttributes } from "../tree/plans.ts";
 import { BYTE, LONG } from "../types/data-type.ts";
-import { callOf } from "./build.ts";
+import { callOf, isGroupingCall } from "./build.ts";
 import { checkNoGroupingCall } from "./checks.ts";
 import { analysisError, quoteExpression } from "./errors.ts";
-import { isGroupingCall } from "./special-calls.ts";
 
 export const GROUPING_ID = "spark_grouping_id";
 

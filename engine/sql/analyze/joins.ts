@@ -54,14 +54,9 @@ function withSidesApart(node: ParsedExpression, pairs: Join): ParsedExpression {
   if (!["=", "<=>"].includes(node.name) || first?.kind !== "column" || second?.kind !== "column") return node;
   const origin = first.origin?.();
   if (origin === undefined || origin !== second.origin?.() || first.parts.join() !== second.parts.join()) return node;
-  if (![pairs.left, pairs.right].every((side) => matchColumn(first.parts, outputOf(side), first))) return node;
-  return {
-    ...node,
-    args: [
-      { ...first, origin: () => pairs.left },
-      { ...second, origin: () => pairs.right },
-    ],
-  };
+  const matches = [pairs.left, pairs.right].flatMap((side) => matchColumn(first.parts, outputOf(side), first) ?? []);
+  const args = matches.filter(({ path }) => path.length === 0).map(({ column }) => column);
+  return args.length === 2 ? { ...node, args } : node;
 }
 
 function joinUsing(node: ParsedJoin, left: LogicalPlan, right: LogicalPlan): LogicalPlan {

@@ -9,7 +9,6 @@ import { isNondeterministic, project } from "./build.ts";
 import { checkOrderable, checkRowWise } from "./checks.ts";
 import { columnsNamed } from "./columns.ts";
 import { analysisError } from "./errors.ts";
-import { extractWindows, hasWindow } from "./extract-windows.ts";
 import { ordinalOf } from "./grouping-keys.ts";
 import { hideAdded } from "./provide.ts";
 import { reachFor, reachingScope } from "./reach.ts";
@@ -79,18 +78,15 @@ function overKeys(
   const order = items.map(({ ascending, nullsFirst, child: written }, index) => {
     let key: Expression = reached.expressions[index] ?? resolve(written, scope);
     // A random key must not change between sampling, shuffling and sorting.
-    if (hasWindow(key) || isNondeterministic(key)) {
-      const column = alias(key, hasWindow(key) ? "_order" : "_nondeterministic");
+    checkRowWise(key, "A sort or partitioning key", written);
+    if (isNondeterministic(key)) {
+      const column = alias(key, "_nondeterministic");
       computed.push(column);
       key = toAttribute(column);
     }
-    checkRowWise(key, "A sort or partitioning key", written);
     return { child: key, ascending, nullsFirst };
   });
-  let { input } = reached;
-  if (computed.length > 0) {
-    const { list, plan } = extractWindows([...outputOf(input), ...computed], input);
-    input = project(list, plan);
-  }
+  const input =
+    computed.length === 0 ? reached.input : project([...outputOf(reached.input), ...computed], reached.input);
   return hideAdded(build(order, input), child, input);
 }

@@ -5,11 +5,11 @@ import { distinctById, findNode, idsOf, referencesOf } from "../tree/expressions
 import { outputOf } from "../tree/output.ts";
 import type { Positioned } from "../tree/parsed-expression.ts";
 import type { Aggregate, LogicalPlan } from "../tree/plan.ts";
+import { isGroupingCall } from "./build.ts";
 import { unresolvedColumn } from "./errors.ts";
 import { bindToGroups, GroupColumns, groupsOf, hasAggregate } from "./groups.ts";
 import { provide } from "./provide.ts";
 import { type Context, lookupIn, passesColumns, type Scope, scopeOf } from "./scope.ts";
-import { isGroupingCall } from "./special-calls.ts";
 
 export function nearestAggregate(start: LogicalPlan): Aggregate | undefined {
   let plan = start;

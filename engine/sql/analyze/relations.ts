@@ -48,7 +48,7 @@ export function analyzeWith(node: With, around: Context): LogicalPlan {
 
 export function analyzeValues(node: Values, context: Context, given?: readonly string[]): LogicalPlan {
   const [first = []] = node.rows;
-  const names = given ?? first.map((cell, index) => (cell.kind === "as" ? cell.names.join() : `col${index + 1}`));
+  const names = given ?? first.map((_, index) => `col${index + 1}`);
   const written = node.rows.map((row, index) => {
     if (row.length === names.length) return row.map((cell) => resolveCell(cell, context));
     const message = `Row ${index + 1} of VALUES has ${row.length} columns, but ${names.length} are expected.`;

@@ -40,6 +40,7 @@ export interface Scope {
   readonly variables: readonly LambdaVariable[];
   /** In HAVING and ORDER BY, an aggregate function reads the rows from before the grouping. */
   readonly aggregateInput?: LogicalPlan | undefined;
+  readonly inSelectList?: boolean | undefined;
   /** The column that `window(time, …)` has become. */
   readonly timeWindow?: Attribute | undefined;
 }

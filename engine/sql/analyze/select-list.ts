@@ -2,10 +2,11 @@ import { SparkError } from "../../errors.ts";
 import { alias, toAttribute } from "../tree/builders.ts";
 import { columnName, shownAs } from "../tree/column-name.ts";
 import type { Attribute, Expression, NamedExpression } from "../tree/expression.ts";
-import { replaceNodes } from "../tree/expressions.ts";
-import type { ParsedExpression } from "../tree/parsed-expression.ts";
+import { idsOf, nodesOfKind, referencesOf, replaceNodes } from "../tree/expressions.ts";
+import type { ParsedExpression, Positioned } from "../tree/parsed-expression.ts";
 import { replaceAttributes } from "../tree/plans.ts";
-import { analysisError } from "./errors.ts";
+import { isGroupingCall } from "./build.ts";
+import { analysisError, quoteName } from "./errors.ts";
 import { type Generator, isGenerator, resolveGenerator } from "./generators.ts";
 import { type Reference, resolve, type Scope, withFallback } from "./scope.ts";
 import { expandStar } from "./stars.ts";
@@ -23,7 +24,7 @@ export function resolveSelectList(list: readonly ParsedExpression[], base: Scope
   const generators: Generator[] = [];
   let aliases: readonly Attribute[] = [];
   let lateral = false;
-  const scope = withFallback(base, (reference) => {
+  const scope = withFallback({ ...base, inSelectList: true }, (reference) => {
     const found = lateralAlias(reference, aliases);
     lateral ||= found !== undefined;
     return found;
@@ -38,11 +39,26 @@ export function resolveSelectList(list: readonly ParsedExpression[], base: Scope
       items.push(...generator.generatorOutput);
     } else {
       const item = resolveNamed(node, scope);
+      if (lateral) checkLateralAliases(item, aliases, inner);
       items.push(item);
       if (node.kind === "as") aliases = [...aliases, toAttribute(item)];
     }
   }
   return { items, generators, lateral };
+}
+
+function checkLateralAliases(item: NamedExpression, aliases: readonly Attribute[], at: Positioned): void {
+  const ids = idsOf(aliases);
+  const places = [
+    ["aggregateCall", "AGGREGATE_FUNC", "An aggregate"],
+    ["windowCall", "WINDOW", "A window"],
+  ] as const;
+  for (const [kind, subclass, subject] of places) {
+    const inside = referencesOf(nodesOfKind([item], kind)).find(({ id }) => ids.has(id));
+    if (inside === undefined) continue;
+    const message = `${subject} function cannot read the alias ${quoteName(inside.name)} of the same select list.`;
+    throw analysisError(`UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_${subclass}`, message, at);
+  }
 }
 
 function withoutAliases(node: ParsedExpression): ParsedExpression {
@@ -72,11 +88,15 @@ export function resolveNamed(node: ParsedExpression, scope: Scope): NamedExpress
 }
 
 function implicitName(node: ParsedExpression, value: Expression): string {
-  const [written, read] = node.kind === "castTo" && value.kind === "cast" ? [node.child, value.child] : [node, value];
-  if (written.kind === "as") return written.names.join();
-  const isBareFunction = written.kind === "column" && written.parts.length === 1 && read.kind !== "outer";
-  if (read.kind === "attribute") return read.name;
-  return (written.kind === "column" && !isBareFunction ? written.parts.at(-1) : undefined) ?? columnName(value);
+  if (node.kind === "castTo" && value.kind === "cast") {
+    if (node.child.kind === "as") return node.child.names.join();
+    if (value.child.kind === "attribute") return value.child.name;
+  }
+  if (node.kind !== "column") return columnName(value);
+  const name = node.parts.at(-1) ?? "";
+  // `current_date` without brackets is still named as a call.
+  const keepsName = node.parts.length > 1 || value.kind === "outer" || isGroupingCall(value);
+  return keepsName ? name : columnName(value);
 }
 
 /** Each alias's expression in terms of the input alone, by the alias's id. */

@@ -1,8 +1,8 @@
 // SELECT, with or without GROUP BY and HAVING.
 import { alias, toAttribute } from "../tree/builders.ts";
 import { canonicalExpression } from "../tree/canonical.ts";
-import type { Attribute, Expression, NamedExpression } from "../tree/expression.ts";
-import { idsOf, nodesOfKind, referencesOf, replaceNodes } from "../tree/expressions.ts";
+import type { Attribute, Expression, NamedExpression, Subquery } from "../tree/expression.ts";
+import { containsKind, idsOf, nodesOfKind, referencesOf, replaceNodes } from "../tree/expressions.ts";
 import { outputOf } from "../tree/output.ts";
 import type { ParsedExpression, Positioned } from "../tree/parsed-expression.ts";
 import type { GroupBy } from "../tree/parsed-plan.ts";
@@ -89,6 +89,7 @@ function aggregateSelect(
   at: Positioned & { readonly inferred?: boolean },
 ): LogicalPlan {
   const { select, keys, input } = withRandomKeysComputed(written, writtenKeys, writtenInput);
+  checkCorrelatedItems(select, keys, at);
   const grouped = groupedInput(keys, input);
   const groups = groupsOf(grouped);
   const ungrouped = (column: Attribute): Error => ungroupedError(column, groups, at);
@@ -100,7 +101,6 @@ function aggregateSelect(
   }
 
   // Windows, generators and lateral aliases see whole groups, so they go above the aggregate and its HAVING.
-  checkLateralAliases(select, at);
   const columns = new GroupColumns([]);
   const bind = (expression: Expression): Expression => bindToGroups(expression, groups, columns.place, ungrouped);
   const items = select.items.map((item) => bind(item) as NamedExpression);
@@ -133,12 +133,12 @@ function withRandomKeysComputed(
   };
 }
 
-function checkLateralAliases({ items }: SelectList, at: Positioned): void {
-  const aliases = idsOf(items.filter((item) => item.kind === "alias"));
-  const inside = referencesOf(nodesOfKind(items, "aggregateCall")).find(({ id }) => aliases.has(id));
-  if (inside === undefined) return;
-  const message = `An aggregate function cannot read the alias \`${inside.name}\` of the same select list.`;
-  throw analysisError("UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC", message, at);
+function checkCorrelatedItems({ items }: SelectList, { keys }: Keys, at: Positioned): void {
+  const allowed = idsOf(nodesOfKind(nodesOfKind(items, "aggregateCall"), "subquery"));
+  const isStray = ({ id, form, outer }: Subquery): boolean => form === "scalar" && outer.length > 0 && !allowed.has(id);
+  if (keys.some((key) => containsKind(key, "subquery")) || !nodesOfKind(items, "subquery").some(isStray)) return;
+  const message = "A correlated scalar subquery must be in GROUP BY or inside an aggregate function, such as first().";
+  throw analysisError("SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION", message, at);
 }
 
 function ungroupedError(column: Attribute, { keys }: Groups, at: Positioned & { readonly inferred?: boolean }): Error {

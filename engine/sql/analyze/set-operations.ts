@@ -5,6 +5,7 @@ import { outputOf } from "../tree/output.ts";
 import type { ParsedPlan, ParsedSetOperation } from "../tree/parsed-plan.ts";
 import type { LogicalPlan } from "../tree/plan.ts";
 import { widerType } from "../types/coercion.ts";
+import { asNullable, type DataType, innerTypes, isNested, sameType } from "../types/data-type.ts";
 import { castColumns, project } from "./build.ts";
 import { checkComparableRows } from "./checks.ts";
 import { analysisError, quoteType } from "./errors.ts";
@@ -51,13 +52,21 @@ function widened(plans: readonly LogicalPlan[], node: ParsedSetOperation): Logic
       }
       return widest.map((type, index) => {
         const other = next[index] ?? type;
-        const wider = widerType(type, other);
+        const wider = widerType(type, other) ?? (sameButForFieldNames(type, other) ? asNullable(type) : undefined);
         if (wider !== undefined) return wider;
         const message = `${operator} needs compatible types, but column ${index + 1} is ${quoteType(type)} in the first input and ${quoteType(other)} in input ${input + 1}.`;
         throw analysisError("INCOMPATIBLE_COLUMN_TYPE", message, node);
       });
     });
   return plans.map((plan) => castColumns(plan, types));
+}
+
+function sameButForFieldNames(left: DataType, right: DataType): boolean {
+  if (!isNested(left) || left.kind !== right.kind) return sameType(left, right);
+  const [mine, theirs] = [innerTypes(left), innerTypes(right)];
+  return (
+    mine.length === theirs.length && mine.every((type, index) => sameButForFieldNames(type, theirs[index] ?? type))
+  );
 }
 
 /** In `SELECT a, a UNION SELECT b, c` the two columns differ, so they cannot share an id. */

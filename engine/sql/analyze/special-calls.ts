@@ -3,6 +3,7 @@ import { userInfo } from "node:os";
 import { call, literal, stripAlias } from "../tree/builders.ts";
 import { columnName, shownAs } from "../tree/column-name.ts";
 import type { Expression } from "../tree/expression.ts";
+import { ROW } from "../tree/parsed-builders.ts";
 import type { FunctionCall, ParsedExpression } from "../tree/parsed-expression.ts";
 import { BYTE, LONG, STRING } from "../types/data-type.ts";
 import { structOfMembers } from "./build.ts";
@@ -12,8 +13,8 @@ import { expandStar } from "./stars.ts";
 
 type SpecialCall = (node: FunctionCall, scope: Scope) => Expression;
 
-function struct({ args }: FunctionCall, scope: Scope): Expression {
-  const members = args.flatMap((arg): { name: string | undefined; value: Expression; text: string }[] => {
+function struct(node: FunctionCall, scope: Scope): Expression {
+  const members = node.args.flatMap((arg): { name: string | undefined; value: Expression; text: string }[] => {
     if (arg.kind === "star") {
       return expandStar(arg, scope).map((item) => ({ name: item.name, value: stripAlias(item), text: item.name }));
     }
@@ -22,7 +23,7 @@ function struct({ args }: FunctionCall, scope: Scope): Expression {
     return [{ name, value, text: arg.kind === "as" ? `${columnName(value)} AS ${name}` : columnName(value) }];
   });
   const built = structOfMembers(members.map(({ name, value }, index) => [name ?? `col${index + 1}`, value]));
-  return shownAs(built, `struct(${members.map(({ text }) => text).join(", ")})`);
+  return node.name === ROW ? built : shownAs(built, `struct(${members.map(({ text }) => text).join(", ")})`);
 }
 
 function memberName(arg: ParsedExpression, value: Expression): string | undefined {
@@ -39,11 +40,8 @@ function grouping(node: FunctionCall, scope: Scope): Expression {
     throw analysisError("WRONG_NUM_ARGS.WITHOUT_SUGGESTION", message, node);
   }
   const args = node.args.map((arg) => resolve(arg, scope));
-  return { ...call(node.name, args, node.name === "grouping" ? BYTE : LONG, false), position: node.position };
-}
-
-export function isGroupingCall(expression: Expression): boolean {
-  return expression.kind === "call" && (expression.name === "grouping" || expression.name === "grouping_id");
+  const marker = call(node.name, args, node.name === "grouping" ? BYTE : LONG, false);
+  return shownAs({ ...marker, position: node.position }, `${node.name}(${args.map(columnName).join(", ")})`);
 }
 
 function sessionValue(read: () => string, shownName?: string): SpecialCall {
@@ -55,6 +53,7 @@ const currentSchema = sessionValue(() => "default", "current_schema");
 
 export const SPECIAL_CALLS: ReadonlyMap<string, SpecialCall> = new Map([
   ["struct", struct],
+  [ROW, struct],
   ["grouping", grouping],
   ["grouping_id", grouping],
   ["current_catalog", sessionValue(() => "spark_catalog")],

@@ -78,7 +78,11 @@ function without(
     }
     // Dropping a field that is not there would pass in silence.
     extractPath(value, match.path, star);
-    kept.set(match.column.id, match.path.length === 0 ? undefined : updateField(value, match.path, undefined, star));
+    // Unlike dropFields, EXCEPT makes a struct of nulls from a null struct.
+    kept.set(
+      match.column.id,
+      match.path.length === 0 ? undefined : updateField(value, match.path, undefined, star, false),
+    );
   }
   return columns.flatMap(({ id, name }) => {
     const value = kept.get(id);

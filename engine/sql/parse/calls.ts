@@ -41,8 +41,8 @@ function keyworded(...keywords: string[]): SpecialForm {
 
 const position: SpecialForm = (parser, name, operand) => {
   const sought = operand(parser);
-  parser.expectOneOf("IN", ",");
-  return fn(name, sought, ...parser.expressions());
+  const separator = parser.expectOneOf("IN", ",");
+  return fn(separator === "IN" ? "locate" : name, sought, ...parser.expressions());
 };
 
 const trim: SpecialForm = (parser, name) => {

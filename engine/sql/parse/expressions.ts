@@ -1,5 +1,5 @@
 import { FALSE, literal, TRUE } from "../tree/builders.ts";
-import { fn, named } from "../tree/parsed-builders.ts";
+import { fn, named, rowMembers } from "../tree/parsed-builders.ts";
 import type { ParsedExpression } from "../tree/parsed-expression.ts";
 import { STRING } from "../types/data-type.ts";
 import { parseError } from "./lexer.ts";
@@ -109,7 +109,7 @@ function inPredicate(parser: Parser, left: ParsedExpression): ParsedExpression {
   if (!parser.at("(") || !parser.atQuery(1)) {
     return { kind: "function", name: "in", args: [left, ...parser.bracketed(() => parser.expressions())] };
   }
-  const values = left.kind === "function" && left.name === "struct" ? left.args : [left];
+  const values = rowMembers(left);
   return { kind: "query", form: "in", plan: parser.bracketed(() => parser.query()), values };
 }
 

@@ -64,7 +64,8 @@ export function intervalLiteral(parser: Parser): Literal {
       const type = intervalType(parser);
       const total = parseInterval(amount, type);
       if (total !== undefined) return literal(total, type);
-      throw fail("INVALID_INTERVAL_FORMAT.UNMATCHED_FORMAT_STRING", `'${amount}' is not an ${sqlTypeName(type)}.`);
+      const subclass = `UNMATCHED_FORMAT_STRING${type.kind === "dayTimeInterval" ? "_WITH_NOTICE" : ""}`;
+      throw fail(`INVALID_INTERVAL_FORMAT.${subclass}`, `'${amount}' is not an ${sqlTypeName(type)}.`);
     }
     terms.push([amount, parser.next().value]);
   }

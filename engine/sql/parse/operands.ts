@@ -1,5 +1,5 @@
 import { literal } from "../tree/builders.ts";
-import { fn } from "../tree/parsed-builders.ts";
+import { fn, ROW } from "../tree/parsed-builders.ts";
 import type { ParsedExpression } from "../tree/parsed-expression.ts";
 import { STRING } from "../types/data-type.ts";
 import { functionCall, structMember } from "./calls.ts";
@@ -98,7 +98,7 @@ function bracketed(parser: Parser): ParsedExpression {
   }
   const members = parser.bracketedList(() => structMember(parser));
   const [only] = members;
-  return only !== undefined && members.length === 1 && only.kind !== "as" ? only : fn("struct", ...members);
+  return only !== undefined && members.length === 1 && only.kind !== "as" ? only : fn(ROW, ...members);
 }
 
 function lambda(parser: Parser, parameters: string[]): ParsedExpression {

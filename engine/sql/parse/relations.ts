@@ -1,3 +1,4 @@
+import { rowMembers } from "../tree/parsed-builders.ts";
 import type { ParsedExpression } from "../tree/parsed-expression.ts";
 import type { ParsedPlan } from "../tree/parsed-plan.ts";
 import type { JoinType } from "../tree/plan.ts";
@@ -72,9 +73,7 @@ function relation(parser: Parser): ParsedPlan {
 
 export function inlineTable(parser: Parser): ParsedPlan {
   const first = parser.next();
-  const rows = parser.expressions().map((row): readonly ParsedExpression[] => {
-    return row.kind === "function" && row.name === "struct" ? row.args : [row];
-  });
+  const rows = parser.expressions().map(rowMembers);
   return aliased(parser, { kind: "values", rows, position: parser.from(first) });
 }
 

@@ -63,7 +63,8 @@ function groupingClause(parser: Parser): GroupBy["grouping"] {
   if (sets.length < elements.length) return elements;
   if (parser.accept("WITH", "ROLLUP")) return [{ kind: "rollup", sets }];
   if (parser.accept("WITH", "CUBE")) return [{ kind: "cube", sets }];
-  return parser.at("GROUPING", "SETS") ? [groupingElement(parser)] : elements;
+  if (!parser.at("GROUPING", "SETS")) return elements;
+  return [{ kind: "sets", sets: groupingSetsOf(groupingElement(parser)), keys: sets.flat() }];
 }
 
 function groupingElement(parser: Parser): GroupingElement {
@@ -109,6 +110,10 @@ export function organized(parser: Parser, input: ParsedPlan): ParsedPlan {
   } else {
     if (parser.accept("DISTRIBUTE", "BY")) plan = distribute(parser.expressions());
     if (parser.accept("SORT", "BY")) plan = { kind: "orderBy", order: sortItems(parser), global: false, child: plan };
+  }
+  if (["ORDER", "SORT", "CLUSTER", "DISTRIBUTE"].some((word) => parser.at(word, "BY"))) {
+    const message = "Of ORDER, SORT, DISTRIBUTE and CLUSTER BY, only DISTRIBUTE BY and then SORT BY go together.";
+    throw parseError("UNSUPPORTED_FEATURE.COMBINATION_QUERY_RESULT_CLAUSES", message, parser.from(parser.peek()));
   }
   plan = windowClause(parser, plan);
   const limit = parser.accept("LIMIT") && !parser.accept("ALL") ? parser.expression() : undefined;

@@ -21,9 +21,20 @@ const MIRRORED: Readonly<Record<string, string>> = {
 const NEGATED: Readonly<Record<string, string>> = { "<": ">=", ">": "<=", "<=": ">", ">=": "<" };
 
 const byId: Naming = (id) => `#${id}`;
+const expressionKeys = new WeakMap<Expression, string>();
 
 /** Equal for expressions that differ only in names, aliases and the order of commutative operands. */
 export function canonicalExpression(expression: Expression, naming: Naming = byId): string {
+  if (naming !== byId) return expressionText(expression, naming);
+  let text = expressionKeys.get(expression);
+  if (text === undefined) {
+    text = expressionText(expression, byId);
+    expressionKeys.set(expression, text);
+  }
+  return text;
+}
+
+function expressionText(expression: Expression, naming: Naming): string {
   const text = (child: Expression): string => canonicalExpression(child, naming);
   const list = (children: readonly Expression[]): string => children.map(text).join(",");
   switch (expression.kind) {
@@ -57,7 +68,7 @@ export function canonicalExpression(expression: Expression, naming: Naming = byI
       const ids = expression.parameters.map((parameter) => parameter.id);
       // The prefix keeps an enclosing lambda's parameters apart from these.
       const inner: Naming = (id) => (ids.includes(id) ? `$${ids.indexOf(id)}` : `^${naming(id)}`);
-      return `lambda${ids.length}(${canonicalExpression(expression.body, inner)})`;
+      return `lambda${ids.length}(${expressionText(expression.body, inner)})`;
     }
     case "subquery":
       return `${expression.form}(${list(expression.values)};${list(expression.outer)};${subqueryText(expression)})`;
@@ -82,8 +93,12 @@ function callText(call: Call, text: (child: Expression) => string): string {
   return `${name}(${[left, ...rest].join(",")})`;
 }
 
-function operandsOf(call: Call): Expression[] {
-  return call.args.flatMap((arg) => (arg.kind === "call" && arg.name === call.name ? operandsOf(arg) : [arg]));
+function operandsOf(call: Call, found: Expression[] = []): Expression[] {
+  for (const arg of call.args) {
+    if (arg.kind === "call" && arg.name === call.name) operandsOf(arg, found);
+    else found.push(arg);
+  }
+  return found;
 }
 
 function valueText(value: Value): string {
@@ -146,7 +161,7 @@ export function sameResult(left: LogicalPlan, right: LogicalPlan): boolean {
 function ownParts(plan: LogicalPlan): unknown[] {
   const input = childPlans(plan).flatMap(outputOf);
   const positions = new Map(input.map((column, index) => [column.id, index]));
-  const text = (expression: Expression): string => canonicalExpression(expression, (id) => `@${positions.get(id)}`);
+  const text = (expression: Expression): string => expressionText(expression, (id) => `@${positions.get(id)}`);
   const types = (): string[] => outputOf(plan).map((column) => typeName(column.type));
   switch (plan.kind) {
     case "oneRow":

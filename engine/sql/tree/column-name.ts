@@ -1,5 +1,5 @@
 import { displayCall } from "../functions/resolve.ts";
-import { sqlTypeName } from "../types/data-type.ts";
+import { isNested, sqlTypeName } from "../types/data-type.ts";
 import { renderValue } from "../types/render.ts";
 import type { Expression, FrameBound, Literal, SortOrder, Subquery, WindowCall } from "./expression.ts";
 
@@ -24,7 +24,7 @@ export function columnName(expression: Expression): string {
     case "alias":
       return `${columnName(expression.child)} AS ${expression.name}`;
     case "cast": {
-      if (expression.implicit) return columnName(expression.child);
+      if (expression.implicit || isNested(expression.type)) return columnName(expression.child);
       const word = expression.mode === "try" ? "TRY_CAST" : "CAST";
       return `${word}(${columnName(expression.child)} AS ${sqlTypeName(expression.type)})`;
     }
@@ -63,9 +63,21 @@ function nameList(expressions: readonly Expression[]): string {
 export function literalName({ value, type }: Literal, timeZone: string): string {
   if (value === null) return "NULL";
   if (value instanceof Uint8Array) return `X'${Buffer.from(value).toString("hex").toUpperCase()}'`;
+  if (type.kind === "decimal" && typeof value === "bigint" && isTiny(value, type.scale))
+    return scientific(value, type.scale);
   const text = renderValue(value, type, { timeZone });
   const isTyped = ["date", "timestamp", "timestampNtz"].includes(type.kind);
   return isTyped ? `${sqlTypeName(type)} '${text}'` : text;
+}
+
+/** Java writes a decimal with an exponent once it is below 10⁻⁶. */
+function isTiny(unscaled: bigint, scale: number): boolean {
+  return scale - String(unscaled).replace("-", "").length >= 6;
+}
+
+function scientific(unscaled: bigint, scale: number): string {
+  const digits = String(unscaled).replace("-", "");
+  return `${String(unscaled).replace(/\d(?=\d)/, "$&.")}E${digits.length - 1 - scale}`;
 }
 
 export function orderText({ child, ascending, nullsFirst }: SortOrder, text: (child: Expression) => string): string {

@@ -13,6 +13,14 @@ export function fn(name: string, ...args: ParsedExpression[]): FunctionCall {
   return { kind: "function", name, args };
 }
 
+/** The function that `(a, b)` calls. It differs from `struct` only in the name of its column. */
+export const ROW = "()";
+
+/** The members of `(a, b)` or `struct(a, b)`. Anything else is a row of one. */
+export function rowMembers(row: ParsedExpression): readonly ParsedExpression[] {
+  return row.kind === "function" && (row.name === ROW || row.name === "struct") ? row.args : [row];
+}
+
 export function named(child: ParsedExpression, ...names: string[]): ParsedExpression {
   return { kind: "as", child, names };
 }

@@ -54,7 +54,12 @@ export interface Having extends Unary {
 /** Several elements multiply out, as in `GROUP BY a, ROLLUP(b, c)`. */
 export type GroupingElement =
   | { readonly kind: "key"; readonly key: ParsedExpression }
-  | { readonly kind: "rollup" | "cube" | "sets"; readonly sets: readonly Expressions[] };
+  | {
+      readonly kind: "rollup" | "cube" | "sets";
+      readonly sets: readonly Expressions[];
+      /** In `GROUP BY a, b GROUPING SETS (…)`, the keys in the order of the grouping id's bits. */
+      readonly keys?: Expressions | undefined;
+    };
 
 /** Integer literals among the keys are positions in `list`. A DataFrame's `list` must repeat the keys. */
 export interface GroupBy extends Unary {

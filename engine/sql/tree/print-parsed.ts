@@ -1,5 +1,6 @@
 import { lookupFunction } from "../functions/registry.ts";
 import { quoteIfNeeded, sqlTypeName, typeName } from "../types/data-type.ts";
+import { ROW } from "./parsed-builders.ts";
 import type { ParsedExpression, WindowSpec } from "./parsed-expression.ts";
 import type { GroupingElement, ParsedPlan } from "./parsed-plan.ts";
 import { parsedChildPlans, parsedExpressionsOf, parsedInnerPlans } from "./parsed-traversal.ts";
@@ -20,7 +21,8 @@ export function explainParsedExpression(expression: ParsedExpression, mark = "'"
       return [...expression.target, "*"].join(".");
     case "function": {
       const args = expression.args.map(text);
-      if (lookupFunction(expression.name)?.hidden === true) return explainCall(expression.name, args);
+      if (expression.name === ROW) return `(${args.join(", ")})`;
+      if (isOperator(expression.name)) return explainCall(expression.name, args);
       return `${mark}${expression.name}(${expression.distinct === true ? "distinct " : ""}${args.join(", ")})`;
     }
     case "udfCall":
@@ -48,6 +50,11 @@ export function explainParsedExpression(expression: ParsedExpression, mark = "'"
     case "datetime":
       return `${sqlTypeName(expression.type)} '${expression.text}'`;
   }
+}
+
+function isOperator(name: string): boolean {
+  const definition = lookupFunction(name);
+  return definition !== undefined && (definition.hidden === true || /^(not|\W+)$/.test(name));
 }
 
 function windowText({ name, partitionBy, orderBy }: WindowSpec, text: (child: ParsedExpression) => string): string {

@@ -1,0 +1,3 @@
+import { conformanceSuite } from "./testing/suite.ts";
+
+conformanceSuite(1);
