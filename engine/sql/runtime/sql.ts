@@ -79,5 +79,6 @@ export function stableOrder(order: readonly SortKey[]): string {
 
 /** A BLOB whose bytes compare as the keys do. */
 export function sortKeySql(order: readonly SortKey[]): string {
-  return `create_sort_key(${order.map((key) => `${keyValue(key)}, '${direction(key)}'`).join(",")})`;
+  // Without the empty text at its end, a key that fits 8 bytes would come as a BIGINT.
+  return `create_sort_key(${order.map((key) => `${keyValue(key)}, '${direction(key)}'`).join(",")}, '', 'ASC NULLS LAST')`;
 }

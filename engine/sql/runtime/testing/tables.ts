@@ -22,6 +22,7 @@ const PAIR = structOf([field("a", INTEGER), field("b", STRING)]);
 /** Each makes a value of its type from the number `n`, and different ones from different numbers. */
 const KEYS: [DataType, string][] = [
   [LONG, "n - 5"],
+  [INTEGER, "5 - n"],
   [DOUBLE, "CASE n WHEN 1 THEN 'nan'::DOUBLE ELSE n / 4 - 1 END"],
   [STRING, "repeat('é', n % 11) || n"],
   [decimal(30, 2), "n * 1000000000000000000::HUGEINT"],
