@@ -1,29 +1,31 @@
 // Spark's defaults read many everyday files as nonsense, without a word. The answer here stays Spark's, so that a
 // notebook means the same on a real cluster, but the cause is named, with the option that fixes it.
 import type { Schema } from "../../sql/types/data-type.ts";
-import { isNumeric } from "../../sql/types/data-type.ts";
 import type { ListedFile } from "../list-files.ts";
 import type { Options } from "../options.ts";
 import { wholeFile } from "../splits.ts";
-import { csvOptions, type CsvOptions } from "./csv-options.ts";
+import { csvOptions } from "./csv-options.ts";
+import { diagnoseValues } from "./diagnose-values.ts";
 import { headOf } from "./head.ts";
+import { fix, type Sample } from "./sample.ts";
 import { excerpt } from "./tidy.ts";
 import { firstRecords, type Fields } from "./tokenizer.ts";
 
 const SAMPLE_RECORDS = 200;
 
-interface Sample {
-  readonly text: string;
-  readonly records: readonly Fields[];
-  readonly options: CsvOptions;
-  readonly given: Options;
-  readonly schema: Schema;
-}
-
 type Check = (sample: Sample) => string | undefined;
 
 /** Only the first of these is told, since it would be the cause of the others. */
-const SHAPE_CHECKS: readonly Check[] = [encoding, separator, lineBreaks, doubledQuotes, title, raggedRows];
+const SHAPE_CHECKS: readonly Check[] = [
+  encoding,
+  separator,
+  lineBreaks,
+  doubledQuotes,
+  title,
+  paddedNames,
+  raggedRows,
+  missedHeader,
+];
 
 export async function diagnoseCsv(file: ListedFile, given: Options, schema: Schema): Promise<string[]> {
   const options = csvOptions(given);
@@ -31,15 +33,11 @@ export async function diagnoseCsv(file: ListedFile, given: Options, schema: Sche
   const columns = schema.filter(({ name }) => name !== options.corruptColumn);
   const sample = { text, records: firstRecords(text, options, SAMPLE_RECORDS), options, given, schema: columns };
   if (sample.records.length === 0) return [];
-  for (const check of [...SHAPE_CHECKS, missedHeader]) {
+  for (const check of SHAPE_CHECKS) {
     const finding = check(sample);
     if (finding !== undefined) return [finding];
   }
-  return [...valueFindings(sample)];
-}
-
-function fix(name: string, value: string | boolean): string {
-  return `.option("${name}", ${value === '"' ? `'"'` : JSON.stringify(value)})`;
+  return [emptyRecords(sample) ?? [], diagnoseValues(sample)].flat();
 }
 
 function commonWidth(records: readonly Fields[]): { width: number; share: number } {
@@ -116,34 +114,14 @@ function missedHeader({ records, given }: Sample): string | undefined {
   return `seems to start with column names, which are read as data. Read it with ${fix("header", true)}.`;
 }
 
-const PLAIN_NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
-const NULL_WORD = /^(NA|N\/A|#N\/A|null|None|nan|\\N|-|\?)$/i;
+function paddedNames({ records, options, given }: Sample): string | undefined {
+  const name = options.header ? records[0]?.find((value) => value !== null && value !== value.trim()) : undefined;
+  const key = name?.startsWith(" ") ? "ignoreLeadingWhiteSpace" : "ignoreTrailingWhiteSpace";
+  if (!name || key.toLowerCase() in given) return undefined;
+  return `has spaces around its names, as in ${excerpt(name)}, which are kept. Read it with ${fix(key, true)}.`;
+}
 
-/** Columns whose values were meant as numbers or dates, but come out as text or null. */
-function* valueFindings({ records, options, given, schema }: Sample): Iterable<string> {
-  const rows = records.slice(options.header ? 1 : 0);
-  for (const [index, { name, type }] of schema.entries()) {
-    const values = rows.map((fields) => fields[index] ?? "").filter((value) => value && value !== options.nullValue);
-    const staysText = type.kind === "string" && options.inferSchema;
-    const becomesNull = type.kind !== "string" && !options.inferSchema && !("mode" in given);
-    if (values.length === 0 || !(staysText || becomesNull)) continue;
-    const all = (pattern: RegExp): boolean => values.every((value) => pattern.test(value));
-    const odd = values.filter((value) => !PLAIN_NUMBER.test(value.trim()));
-    const outcome = `in the column ${name}, which ${staysText ? "therefore stays text" : "become null"}`;
-    if (all(/^\d{1,4}[./-](\d\d?|[A-Za-z]{3})[./-]\d{1,4}\b/) && !all(/^\d{4}-\d\d?-/)) {
-      const key = all(/:/) ? "timestampFormat" : "dateFormat";
-      if (options[key] !== undefined) continue;
-      yield `has dates such as ${excerpt(values[0]!)} ${outcome}. Give their pattern, such as ${fix(key, key === "dateFormat" ? "dd/MM/yyyy" : "dd/MM/yyyy HH:mm")}.`;
-    } else if (odd[0] === undefined || !(staysText || isNumeric(type))) {
-      continue;
-    } else if (odd.length < values.length && odd.every((value) => NULL_WORD.test(value))) {
-      if (staysText)
-        yield `has values such as ${excerpt(odd[0])} ${outcome}. Read it with ${fix("nullValue", odd[0])}.`;
-    } else if (
-      odd.every((value) => /^[-+(−]?[$€£]? ?\d[\d.,' \u00A0\u202F]*[%)€-]?$/.test(value) && !/^[\d ]+$/.test(value))
-    ) {
-      if (type.kind === "decimal") continue;
-      yield `has numbers such as ${excerpt(odd[0])} ${outcome}. Read them as text, and convert them with regexp_replace and cast.`;
-    }
-  }
+function emptyRecords({ records }: Sample): string | undefined {
+  if (!records.some((fields) => fields.every((value) => value === null))) return undefined;
+  return 'has rows of nothing but separators, which are read as nulls. Leave them out with .na.drop("all").';
 }
