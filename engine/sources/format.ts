@@ -4,6 +4,7 @@ import type { FileContext } from "../sql/runtime/file-access.ts";
 import type { Field, Schema } from "../sql/types/data-type.ts";
 import type { ListedFile } from "./list-files.ts";
 import type { Options } from "./options.ts";
+import type { SourceFilter } from "./pruning.ts";
 import type { FilePiece } from "./splits.ts";
 
 export interface ReadRequest {
@@ -12,6 +13,8 @@ export interface ReadRequest {
   readonly schema: Schema;
   /** The columns to read, as places in `schema`. */
   readonly ordinals: readonly number[];
+  /** A format may leave out rows that cannot pass it. */
+  readonly filter: SourceFilter;
 }
 
 /** Runs a job that puts a JSON question to the format's `inspect` for each piece, and gives the answers. */

@@ -9,7 +9,7 @@ import type { FileRelation } from "../sql/tree/plan.ts";
 import { asNullable, field, sqlTypeName, type Schema } from "../sql/types/data-type.ts";
 import { formatNamed } from "./formats.ts";
 import { discoverPartitions, type Partitioned } from "./hive-partitions.ts";
-import { inspectFiles } from "./inspect-files.ts";
+import { inspectFiles } from "./file-jobs.ts";
 import { expandPaths, filesUnder, localPath } from "./list-files.ts";
 import { option, type Options } from "./options.ts";
 import { partitionFiles } from "./plan-scan.ts";

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { castSql } from "../sql/codegen/cast.ts";
 import { quote, typed } from "../sql/codegen/sql-text.ts";
-import type { Batch } from "../sql/runtime/batch.ts";
+import { notLast, type Batch } from "../sql/runtime/batch.ts";
 import type { FileContext } from "../sql/runtime/file-access.ts";
 import type { Column } from "../sql/runtime/steps.ts";
 import { STRING } from "../sql/types/data-type.ts";
@@ -40,7 +40,11 @@ export async function* scanFiles(
   if (source.kind === "inspect") {
     for (const piece of pieces) yield* namingFile(piece, context.task, inspect(source, piece, context));
   } else {
-    for (const run of byPartitionValues(pieces)) yield* read(source, run, columns, context);
+    const runs = byPartitionValues(pieces);
+    for (const run of runs) {
+      const batches = read(source, run, columns, context);
+      yield* run === runs.at(-1) ? batches : notLast(batches);
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 // SQL that reads a value from its text in a file. These rules are stricter than CAST's: " 1" is no integer.
-import { SparkError } from "../errors.ts";
 import { castSql } from "../sql/codegen/cast.ts";
+import { parseDatetimeSql } from "../sql/codegen/datetime-pattern.ts";
 import { ifElse, quote, typed } from "../sql/codegen/sql-text.ts";
 import { STRING, type DataType } from "../sql/types/data-type.ts";
 import { duckType } from "../sql/types/duck-type.ts";
@@ -26,6 +26,7 @@ export function parseText(text: string, type: DataType, formats: TextFormats, se
   const matches = (pattern: string, value = text): string => `regexp_full_match(${value}, ${quote(pattern)})`;
   const duckCast = (value = text): string => `TRY_CAST(${value} AS ${duckType(type)})`;
   const sparkCast = (): string => castSql(text, STRING, type, { timeZone, mode: "try" });
+  const byPattern = (pattern: string): string => parseDatetimeSql(text, type, pattern, { timeZone, mode: "try" });
   switch (type.kind) {
     case "string":
       return text;
@@ -51,21 +52,17 @@ export function parseText(text: string, type: DataType, formats: TextFormats, se
       return ifElse(matches(NUMBER, ungrouped), duckCast(ungrouped));
     }
     case "date":
-      if (formats.dateFormat !== undefined) return byPattern(text, formats.dateFormat, type, timeZone);
+      if (formats.dateFormat !== undefined) return byPattern(formats.dateFormat);
       return ifElse(matches(DAY), duckCast(), sparkCast());
     case "timestamp":
-      if (formats.timestampFormat !== undefined) return byPattern(text, formats.timestampFormat, type, timeZone);
+      if (formats.timestampFormat !== undefined) return byPattern(formats.timestampFormat);
       return timeZone === "UTC" ? ifElse(matches(`${DAY_AND_TIME}Z?`), duckCast(), sparkCast()) : sparkCast();
     case "timestampNtz": {
-      if (formats.timestampNtzFormat !== undefined) return byPattern(text, formats.timestampNtzFormat, type, timeZone);
+      if (formats.timestampNtzFormat !== undefined) return byPattern(formats.timestampNtzFormat);
       const hasNoZone = `NOT regexp_matches(${text}, ':.*[^0-9:. ]')`;
       return ifElse(matches(DAY_AND_TIME), duckCast(), ifElse(hasNoZone, sparkCast()));
     }
     default:
       return typed("NULL", type);
   }
-}
-
-function byPattern(_text: string, pattern: string, _type: DataType, _timeZone: string): string {
-  throw new SparkError("UNSUPPORTED_FEATURE", `The CSV reader does not support the date pattern ${pattern}.`);
 }

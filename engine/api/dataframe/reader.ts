@@ -98,6 +98,21 @@ export class DataFrameReader {
     return this.load(args as string[], "parquet", options);
   }
 
+  /** Not supported: it fails, naming the formats that are. */
+  json(path: Paths, schema?: SchemaLike | ReadOptions): DataFrame {
+    return this.load(path, "json", schema);
+  }
+
+  /** Not supported: it fails, naming the formats that are. */
+  orc(path: Paths, options?: ReadOptions): DataFrame {
+    return this.load(path, "orc", options);
+  }
+
+  /** Not supported: use `sc.textFile`. */
+  text(paths: Paths, options?: ReadOptions): DataFrame {
+    return this.load(paths, "text", options);
+  }
+
   /** The same as `spark.table`. */
   table(tableName: string): DataFrame {
     return this.#spark.table(tableName);

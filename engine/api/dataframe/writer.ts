@@ -1,5 +1,6 @@
 import { analysisError } from "../../sql/analyze/errors.ts";
 import { commitWrite, type SaveMode } from "../../sources/commit.ts";
+import { writeEmptyFile } from "../../sources/file-jobs.ts";
 import { writerNamed } from "../../sources/formats.ts";
 import { localPath } from "../../sources/list-files.ts";
 import { toOptions, type Options, type OptionValue } from "../../sources/options.ts";
@@ -65,6 +66,21 @@ export class DataFrameWriter {
   parquet(path: string, mode?: WriteMode | WriteOptions): Promise<void> {
     return this.save(path, "parquet", mode);
   }
+
+  /** Not supported: it fails, naming the formats that are. */
+  csv(path: string, mode?: WriteMode | WriteOptions): Promise<void> {
+    return this.save(path, "csv", mode);
+  }
+
+  /** Not supported: it fails, naming the formats that are. */
+  json(path: string, mode?: WriteMode | WriteOptions): Promise<void> {
+    return this.save(path, "json", mode);
+  }
+
+  /** Not supported: it fails, naming the formats that are. */
+  orc(path: string, mode?: WriteMode | WriteOptions): Promise<void> {
+    return this.save(path, "orc", mode);
+  }
 }
 
 async function save(query: Query, { path, format = "parquet", mode = "error", ...given }: Options): Promise<void> {
@@ -87,7 +103,7 @@ async function save(query: Query, { path, format = "parquet", mode = "error", ..
     throw analysisError("EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE", "There are no columns to write.");
   checkUniqueNames(schema.map(({ name }) => name));
 
-  const { cache } = query.session;
+  const { backend, cache } = query.session;
   const options = { compression: query.settings.get("spark.sql.parquet.compression.codec"), ...given };
   const target = localPath(path);
   const written = await commitWrite({
@@ -95,9 +111,10 @@ async function save(query: Query, { path, format = "parquet", mode = "error", ..
     mode: saveMode,
     ending: writer.prepare(options, schema),
     inputs: cache.filesOf(query.plan),
-    run(folder) {
+    async run(folder) {
       const sink: FileSink = { format, options, schema, folder };
-      return query.execution.run<string | null>(format, { kind: "write", sink });
+      const files = await query.execution.run<string | null>(format, { kind: "write", sink });
+      return files.length > 0 ? files : writeEmptyFile(sink, backend, query.settings);
     },
   });
   if (written) await cache.refreshPath(target);

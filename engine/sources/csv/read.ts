@@ -62,7 +62,13 @@ export async function* readCsv(
     for await (const slice of slicesOf(run, options, layout, context)) {
       if (checks) await failOnMalformed(run[0]!.path, slice, fallible, context);
       const sql = `SELECT ${list} FROM ${slice.from}${drops ? ` WHERE NOT (${anyFailed})` : ""}`;
-      yield { sql, rows: slice.rows, exact: !drops, rowBytes: slice.length / slice.rows + 16 * wanted.length };
+      yield {
+        sql,
+        rows: slice.rows,
+        exact: !drops,
+        last: slice.last && run.at(-1) === pieces.at(-1),
+        rowBytes: slice.length / slice.rows + 16 * wanted.length,
+      };
     }
   }
 }

@@ -21,6 +21,8 @@ export interface Slice {
   readonly rows: number;
   /** In characters. */
   readonly length: number;
+  /** Promises that no slice follows. */
+  readonly last: boolean;
 }
 
 interface Scratch extends Pick<TidyText, "sep" | "newline"> {
@@ -38,9 +40,9 @@ export async function* slicesOf(
 ): AsyncIterable<Slice> {
   let limit = FIRST_SLICE_LENGTH;
   let open: Scratch | undefined;
-  async function* finish(): AsyncIterable<Slice> {
+  async function* finish(last = false): AsyncIterable<Slice> {
     if (open === undefined) return;
-    yield { from: relationOver(open, options, layout), rows: open.rows, length: open.length };
+    yield { from: relationOver(open, options, layout), rows: open.rows, length: open.length, last };
     await rm(open.file);
     open = undefined;
     limit *= 8;
@@ -55,7 +57,7 @@ export async function* slicesOf(
     open.longestPart = Math.max(open.longestPart, text.length);
     if (open.length >= Math.min(limit, context.batchBytes)) yield* finish();
   }
-  yield* finish();
+  yield* finish(true);
 }
 
 /** Adds to the task's input metrics. */

@@ -1,23 +1,17 @@
-// A row group goes whole to the piece that holds its middle. DuckDB reads only the columns that are named,
-// and a filter above the scan reaches its reader, which skips the row groups that cannot match.
+// A row group goes whole to the piece that holds its middle, unless its statistics rule out a match.
+// DuckDB reads only the columns that are named.
 import { SparkError } from "../../errors.ts";
 import type { Batch } from "../../sql/runtime/batch.ts";
 import type { FileContext } from "../../sql/runtime/file-access.ts";
-import type { Field } from "../../sql/types/data-type.ts";
+import { isTimestamp, sameType, type Field } from "../../sql/types/data-type.ts";
 import { emptyRows, selectList, sqlPath } from "../duck-sql.ts";
 import type { ReadRequest } from "../format.ts";
+import { filteredOrdinals, mayMatch } from "../pruning.ts";
 import { namingFile } from "../read-errors.ts";
 import type { FilePiece } from "../splits.ts";
 import { findByName, fromFile, TypeMismatch } from "./convert.ts";
 import { columnsOf, type ParquetColumn, type UnreadableColumn } from "./parquet-schema.ts";
-
-interface RowGroup {
-  readonly firstRow: number;
-  readonly rows: number;
-  readonly middle: number;
-  /** Of the columns that are read. */
-  readonly bytes: number;
-}
+import { rowGroupsOf, type BoundedChunk, type RowGroup } from "./row-groups.ts";
 
 type Held = readonly (ParquetColumn | UnreadableColumn)[];
 
@@ -26,33 +20,55 @@ export async function* readParquet(
   pieces: readonly FilePiece[],
   context: FileContext,
 ): AsyncIterable<Batch> {
-  for (const piece of pieces) yield* namingFile(piece, context.task, readPiece(request, piece, context));
+  for (const piece of pieces) {
+    yield* namingFile(piece, context.task, readPiece(request, piece, piece === pieces.at(-1), context));
+  }
 }
 
-async function* readPiece(request: ReadRequest, piece: FilePiece, context: FileContext): AsyncIterable<Batch> {
+async function* readPiece(
+  request: ReadRequest,
+  piece: FilePiece,
+  isLast: boolean,
+  context: FileContext,
+): AsyncIterable<Batch> {
   const held = await columnsOf(piece.path, context);
   const wanted = request.ordinals.map((ordinal) => request.schema[ordinal]!);
   const places = wanted.map(({ name }) => findByName(held, name));
   const list = selectList(wanted.map((column, index) => valueOf(column, places[index]!, held, piece.path)));
-
-  const all = await rowGroupsOf(piece.path, chunksOf(held, places), context);
-  const groups = all.filter(
-    ({ middle, rows }) => rows > 0 && middle >= piece.start && middle < piece.start + piece.length,
-  );
-  const [first] = groups;
-  if (first === undefined) return;
-  const rows = groups.reduce((sum, group) => sum + group.rows, 0);
-  context.task.metrics.inputRecords += rows;
-  context.task.metrics.inputBytes += groups.reduce((sum, group) => sum + group.bytes, 0);
-
-  if (wanted.length === 0) {
-    yield emptyRows(rows);
-    return;
-  }
   const names = held.map((_, place) => `p${place}`).join(", ");
-  const from = `read_parquet(${sqlPath(piece.path)}, hive_partitioning = false) AS file(${names})`;
-  const range = `file_row_number >= ${first.firstRow} AND file_row_number < ${first.firstRow + rows}`;
-  yield { sql: `SELECT ${list} FROM ${from}${groups.length < all.length ? ` WHERE ${range}` : ""}`, rows, exact: true };
+  const select = `SELECT ${list} FROM read_parquet(${sqlPath(piece.path)}, hive_partitioning = false) AS file(${names})`;
+
+  const bounded = boundedColumns(request, held);
+  const all = await rowGroupsOf(piece.path, chunksOf(held, places), bounded, context);
+  const groups = all
+    .filter(({ middle, rows }) => rows > 0 && middle >= piece.start && middle < piece.start + piece.length)
+    .filter(({ bounds }) =>
+      mayMatch(request.filter, (ordinal) => bounds[bounded.findIndex((one) => one.ordinal === ordinal)]),
+    );
+
+  const runs = runsOf(groups);
+  for (const run of runs) {
+    const rows = run.reduce((sum, group) => sum + group.rows, 0);
+    context.task.metrics.inputRecords += rows;
+    context.task.metrics.inputBytes += run.reduce((sum, group) => sum + group.bytes, 0);
+    const { firstRow } = run[0]!;
+    const range =
+      all.length > 1 ? ` WHERE file_row_number >= ${firstRow} AND file_row_number < ${firstRow + rows}` : "";
+    const batch = wanted.length === 0 ? emptyRows(rows) : { sql: select + range, rows, exact: true };
+    yield { ...batch, last: isLast && run === runs.at(-1) };
+  }
+}
+
+/** The filtered columns whose statistics can be trusted. A timestamp's may be of another precision. */
+function boundedColumns({ filter, schema }: ReadRequest, held: Held): (BoundedChunk & { ordinal: number })[] {
+  return filteredOrdinals(filter).flatMap((ordinal) => {
+    const wanted = schema[ordinal];
+    const place = wanted === undefined ? -1 : findByName(held, wanted.name);
+    const column = held[place];
+    if (!wanted || !column || "error" in column || !sameType(column.type, wanted.type) || isTimestamp(wanted.type))
+      return [];
+    return { ordinal, type: wanted.type, chunk: chunksOf(held, [place])[0]! };
+  });
 }
 
 function valueOf(wanted: Field, place: number, held: Held, path: string): string {
@@ -76,16 +92,13 @@ function chunksOf(held: Held, places: readonly number[]): number[] {
   });
 }
 
-async function rowGroupsOf(path: string, chunks: readonly number[], context: FileContext): Promise<RowGroup[]> {
-  const rows = await context.query(`
-    SELECT any_value(row_group_num_rows),
-      min(least(nullif(dictionary_page_offset, 0), data_page_offset)) + sum(total_compressed_size) // 2,
-      sum(total_compressed_size) FILTER (column_id IN (${[-1, ...chunks].join(", ")}))
-    FROM parquet_metadata(${sqlPath(path)}) GROUP BY row_group_id ORDER BY row_group_id`);
-  let firstRow = 0;
-  return rows.map(([count, middle, bytes]) => {
-    const group = { firstRow, rows: Number(count), middle: Number(middle), bytes: Number(bytes) };
-    firstRow += group.rows;
-    return group;
-  });
+/** Neighbouring row groups are read by one statement. The first goes alone, since `show` needs no more. */
+function runsOf(groups: readonly RowGroup[]): RowGroup[][] {
+  const runs: RowGroup[][] = [];
+  for (const [index, group] of groups.entries()) {
+    const previous = groups[index - 1];
+    if (index < 2 || previous!.firstRow + previous!.rows < group.firstRow) runs.push([]);
+    runs.at(-1)?.push(group);
+  }
+  return runs;
 }

@@ -26,7 +26,15 @@ export async function localScanner() {
     async scan(format, path, schema, { options = {}, splitBytes = Infinity, batchBytes = 1 << 20 } = {}) {
       const { size } = statSync(path);
       const task = { metrics: emptyMetrics(), tempFile: newPath, pause: async () => {}, signal: { aborted: false } };
-      const source = { kind: "read", format, options: toOptions(options), schema, ordinals: [...schema.keys()] };
+      const filter = { kind: "and", filters: [] };
+      const source = {
+        kind: "read",
+        filter,
+        format,
+        options: toOptions(options),
+        schema,
+        ordinals: [...schema.keys()],
+      };
       const pieces = [];
       for (let start = 0; start < size; start += splitBytes) {
         pieces.push({ path, size, partitionValues: [], start, length: Math.min(splitBytes, size - start) });

@@ -2,7 +2,7 @@
 // settings and files of that moment without an await.
 //
 // A failure must be reported once, where the user can handle it. So whatever builds on a frame claims the
-// frame's promises and fails in their place, and only the last of a chain is left to fail the cell.
+// frame's promise and fails in its place, and only the last of a chain is left to fail the cell.
 import type { Settings } from "../../config/conf.ts";
 import { illegalArgument, messageOf } from "../../errors.ts";
 import { analysisError } from "../analyze/errors.ts";
@@ -14,13 +14,11 @@ import type { Session } from "./session.ts";
 
 export type Build = (inputs: readonly Query[], settings: Settings) => ParsedPlan | Promise<ParsedPlan>;
 
-const ignore = (): void => {};
-
 export class Frame {
   variable: string | undefined;
   private readonly analysis: Promise<Query>;
   private outcome: { readonly query: Query } | { readonly error: unknown } | undefined;
-  private unclaimed: Promise<unknown>[] = [];
+  private isClaimed = false;
   private executed: Query | undefined;
 
   constructor(
@@ -48,7 +46,9 @@ export class Frame {
       );
       return analysis;
     });
-    this.leave(this.analysis, turn === "command");
+    outsideCell(this.analysis, (error) => {
+      if (turn === "command" && !this.isClaimed) warnOfFailure(error);
+    });
   }
 
   /** The analyzed plan, for an analysis that was queued later. */
@@ -61,7 +61,7 @@ export class Frame {
 
   /** The columns, once they are known. */
   get output(): Query["output"] | undefined {
-    return this.outcome && "query" in this.outcome ? this.outcome.query.output : undefined;
+    return this.analyzed?.output;
   }
 
   derive(others: readonly Frame[], build: (input: Query, ...others: Query[]) => ReturnType<Build>): Frame {
@@ -88,18 +88,23 @@ export class Frame {
     return this.session.backend.queue.command(async () => work(await query()));
   }
 
-  /** A command whose promise the user never holds, and after which the kept plan is out of date. */
+  /**
+   * A command whose promise the user never holds, and after which the kept plan is out of date. It claims
+   * nothing, so that no later action can hide its own failure.
+   */
   change(work: (query: Query) => void | Promise<void>): void {
-    const done = this.command((query) => {
+    const { session } = this;
+    const settings = session.conf.current;
+    const done = session.backend.queue.command(async () => {
       this.executed = undefined;
-      return work(query);
+      if (this.analyzed) await work(new Query(session, this.analyzed.parsed, this.analyzed.plan, settings));
     });
-    this.leave(done, true);
+    outsideCell(done, warnOfFailure);
   }
 
   label(variable: string): void {
     this.variable ??= variable;
-    if (this.outcome && "query" in this.outcome) this.session.cache.label(this.outcome.query.plan, this.variable);
+    if (this.analyzed) this.session.cache.label(this.analyzed.plan, this.variable);
   }
 
   kept(query: Query): Query {
@@ -109,19 +114,24 @@ export class Frame {
 
   /** Takes over the reporting of this frame's failure, and gives a way to its query under the caller's settings. */
   claim(settings = this.session.conf.current): () => Promise<Query> {
-    for (const promise of this.unclaimed.splice(0)) promise.catch(ignore);
+    this.isClaimed = true;
+    this.analysis.catch(() => {});
     return async () => {
       const { parsed, plan } = await this.analysis;
       return new Query(this.session, parsed, plan, settings);
     };
   }
 
-  /** Outside a cell there is no run to fail, and an unhandled rejection would end the program. */
-  private leave(promise: Promise<unknown>, hasEffect: boolean): void {
-    this.unclaimed.push(promise);
-    if (currentScope().runId !== null) return;
-    promise.catch((error: unknown) => {
-      if (hasEffect && this.unclaimed.includes(promise)) warn(`A command failed: ${messageOf(error)}`);
-    });
+  private get analyzed(): Query | undefined {
+    return this.outcome && "query" in this.outcome ? this.outcome.query : undefined;
   }
+}
+
+/** Outside a cell there is no run to fail, and an unhandled rejection would end the program. */
+function outsideCell(promise: Promise<unknown>, onFailure: (error: unknown) => void): void {
+  if (currentScope().runId === null) promise.catch(onFailure);
+}
+
+function warnOfFailure(error: unknown): void {
+  warn(`A command failed: ${messageOf(error)}`);
 }

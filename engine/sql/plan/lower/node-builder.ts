@@ -103,6 +103,7 @@ export class NodeBuilder {
         const { source, partitions } = planScan(
           plan.relation,
           plan.output,
+          plan.filters,
           this.upstream.settings,
           this.upstream.parallelism,
         );
