@@ -275,6 +275,20 @@ export interface BuiltinFunctions {
   regexp_substr(col: Argument, regexp: Argument): Column;
   /** Splits at each match of a Java regular expression, into at most `limit` parts if that is above 0. */
   split(col: Argument, pattern: Operand, limit?: Argument): Column;
+  /** Fills in a Java format, such as '%s has %,d at %.2f'. */
+  format_string(format: Operand, ...cols: Argument[]): Column;
+  /** Fills in a Java format, such as '%s has %,d at %.2f'. */
+  printf(format: Operand, ...cols: Argument[]): Column;
+  /** Writes a number with commas and `d` decimal places, or by a pattern such as '#,##0.00'. */
+  format_number(col: Argument, d: Operand): Column;
+  /** Reads a DECIMAL by a format such as '$9,999.99'. */
+  to_number(col: Argument, format: Argument): Column;
+  /** Like `to_number`, but null for text that does not match. */
+  try_to_number(col: Argument, format: Argument): Column;
+  /** Writes a number by a format such as '$9,999.99', a date by a Java pattern, or bytes as 'hex', 'base64' or 'utf-8'. */
+  to_char(col: Argument, format: Argument): Column;
+  /** Writes a number by a format such as '$9,999.99', a date by a Java pattern, or bytes as 'hex', 'base64' or 'utf-8'. */
+  to_varchar(col: Argument, format: Argument): Column;
   /** The code point of the first character, or 0 for an empty string. */
   ascii(col: Argument): Column;
   /** The character with this code, modulo 256. */
@@ -633,6 +647,26 @@ export interface BuiltinFunctions {
   map_filter(col: Argument, f: Lambda): Column;
   /** Merges two maps by a function of a key and its two values, of which one may be null. */
   map_zip_with(left: Argument, right: Argument, f: Lambda): Column;
+  /** The text at a path, such as '$.items[0].name', or null. */
+  get_json_object(col: Argument, path: Operand): Column;
+  /** One row with these top-level fields of a JSON object, as text. */
+  json_tuple(col: Argument, ...names: Operand[]): Column;
+  /** The number of elements in a JSON array, or null for anything else. */
+  json_array_length(col: Argument): Column;
+  /** The keys of a JSON object, or null for anything else. */
+  json_object_keys(col: Argument): Column;
+  /** Reads JSON by a schema, such as 'a INT, b ARRAY<STRING>'. What does not fit becomes null. */
+  from_json(col: Argument, schema: Operand, options?: Options): Column;
+  /** A struct, array or map as JSON. Null fields are left out. */
+  to_json(col: Argument, options?: Options): Column;
+  /** The schema of a sample of JSON, for `from_json`. */
+  schema_of_json(sample: Operand, options?: Options): Column;
+  /** Reads one line of CSV by a schema, such as 'a INT, b STRING'. */
+  from_csv(col: Argument, schema: Operand, options?: Options): Column;
+  /** A struct as one line of CSV. */
+  to_csv(col: Argument, options?: Options): Column;
+  /** The schema of a sample line of CSV, for `from_csv`. */
+  schema_of_csv(sample: Operand, options?: Options): Column;
   /** The 32-bit Murmur3 hash of the arguments, which `repartition` also uses. */
   hash(...cols: Argument[]): Column;
   /** The 64-bit xxHash of the arguments. */
@@ -725,6 +759,68 @@ export interface BuiltinFunctions {
   array_agg(col: Argument): Column;
   /** The distinct values that are not null, as an array in no fixed order. */
   collect_set(col: Argument): Column;
+  /** The sample variance. */
+  var_samp(col: Argument): Column;
+  /** The sample variance. */
+  variance(col: Argument): Column;
+  /** The population variance. */
+  var_pop(col: Argument): Column;
+  /** The sample standard deviation. */
+  stddev_samp(col: Argument): Column;
+  /** The sample standard deviation. */
+  stddev(col: Argument): Column;
+  /** The sample standard deviation. */
+  std(col: Argument): Column;
+  /** The population standard deviation. */
+  stddev_pop(col: Argument): Column;
+  /** The population skewness. */
+  skewness(col: Argument): Column;
+  /** The population excess kurtosis. */
+  kurtosis(col: Argument): Column;
+  /** The sample covariance. */
+  covar_samp(y: Argument, x: Argument): Column;
+  /** The population covariance. */
+  covar_pop(y: Argument, x: Argument): Column;
+  /** Pearson's correlation. Fails if either column is constant. */
+  corr(y: Argument, x: Argument): Column;
+  /** The slope of the least-squares line of y on x. */
+  regr_slope(y: Argument, x: Argument): Column;
+  /** The intercept of the least-squares line of y on x. */
+  regr_intercept(y: Argument, x: Argument): Column;
+  /** The share of y's variance that the least-squares line explains. */
+  regr_r2(y: Argument, x: Argument): Column;
+  /** The sum of squared distances of x from its mean, where neither is null. */
+  regr_sxx(y: Argument, x: Argument): Column;
+  /** The sum of squared distances of y from its mean, where neither is null. */
+  regr_syy(y: Argument, x: Argument): Column;
+  /** The sum of products of the distances of x and y from their means. */
+  regr_sxy(y: Argument, x: Argument): Column;
+  /** The mean of x, where neither is null. */
+  regr_avgx(y: Argument, x: Argument): Column;
+  /** The mean of y, where neither is null. */
+  regr_avgy(y: Argument, x: Argument): Column;
+  /** The number of rows in which neither is null. */
+  regr_count(y: Argument, x: Argument): Column;
+  /** The exact percentile, or an array of them, interpolated between values. A percentage is from 0 to 1. */
+  percentile(col: Argument, percentage: Operand, frequency?: Argument): Column;
+  /** The middle value, or the mean of the two in the middle. */
+  median(col: Argument): Column;
+  /** In SQL, with WITHIN GROUP (ORDER BY x): the interpolated percentile of x. */
+  percentile_cont(percentage: Operand): Column;
+  /** In SQL, with WITHIN GROUP (ORDER BY x): the first x that reaches the percentile. */
+  percentile_disc(percentage: Operand): Column;
+  /** The smallest value that reaches the percentile, or an array of them. Here it is exact, whatever the accuracy. */
+  percentile_approx(col: Argument, percentage: Operand, accuracy?: Operand): Column;
+  /** The smallest value that reaches the percentile, or an array of them. Here it is exact, whatever the accuracy. */
+  approx_percentile(col: Argument, percentage: Operand, accuracy?: Operand): Column;
+  /** The most frequent value. Of several, the lowest. */
+  mode(col?: Argument, deterministic?: Operand): Column;
+  /** An estimate of the number of distinct values, by HyperLogLog, with a relative error of about `rsd`: 0.05 unless given. */
+  approx_count_distinct(col: Argument, rsd?: Operand): Column;
+  /** Joins the strings that are not null. In SQL, WITHIN GROUP (ORDER BY …) sets their order. */
+  listagg(col: Argument, delimiter?: Operand): Column;
+  /** Joins the strings that are not null. In SQL, WITHIN GROUP (ORDER BY …) sets their order. */
+  string_agg(col: Argument, delimiter?: Operand): Column;
   /** The row's place in its window partition, from 1. */
   row_number(): Column;
   /** The row's rank. Ties share a rank and leave a gap after it. */

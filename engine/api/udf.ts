@@ -1,7 +1,7 @@
-import { pack } from "../closure/pack.ts";
 import type { UserFunction } from "../sql/tree/expression.ts";
 import type { DataType } from "../sql/types/data-type.ts";
 import { Column, type ColumnOrName, toDataType, toExpression } from "./column.ts";
+import { Captured } from "./rdd/plan.ts";
 
 /** A JavaScript function that queries can call. Call it with columns to get a column. */
 export interface UserDefinedFunction {
@@ -16,7 +16,8 @@ export type RowFunction = { call(...values: unknown[]): unknown }["call"];
 
 export function userFunction(body: RowFunction, returnType: string | DataType = "string"): UserDefinedFunction {
   if (typeof body !== "function") throw new TypeError("F.udf takes a function, and then its result's type.");
-  const handle = { packed: () => pack(body) };
+  const captured = new Captured(body);
+  const handle = { packed: () => captured.read() };
   return callable({ name: body.name || "<lambda>", returnType: toDataType(returnType), deterministic: true, handle });
 }
 

@@ -1,7 +1,6 @@
 import { parseTypeOrSchema } from "../parse/parse.ts";
-import { constantString } from "../functions/constants.ts";
 import { type FunctionDefinition, functionNames, lookupFunction } from "../functions/registry.ts";
-import { type CallOptions, lambdaParameters, resolveCall, type ResolvedCall } from "../functions/resolve.ts";
+import { type CallOptions, lambdaParameters, resolveCall, type ResolvedCall, schemaText } from "../functions/resolve.ts";
 import { intLiteral, literal, newId, stripAlias } from "../tree/builders.ts";
 import { columnName, shownAs } from "../tree/column-name.ts";
 import type { AggregateCall, Expression, Lambda, UdfCall, UserFunction } from "../tree/expression.ts";
@@ -95,7 +94,7 @@ export function resolveArguments(node: FunctionCall, scope: Scope): ResolvedCall
 
 function schemaArgument(arg: Expression, node: FunctionCall): Expression {
   if (arg.kind === "literal" && arg.value === null && arg.type.kind !== "null") return arg;
-  const text = constantString(arg);
+  const text = schemaText(arg);
   if (text !== undefined) return shownAs(literal(null, parseTypeOrSchema(text)), text);
   const message = `The schema ${quoteExpression(arg)} must be a string literal, such as 'a INT, b STRING'.`;
   throw analysisError("INVALID_SCHEMA.NON_STRING_LITERAL", message, node);

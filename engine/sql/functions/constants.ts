@@ -1,7 +1,7 @@
 // Reads the arguments that decide a call's type or its SQL, such as the scale of `round`.
 import type { Expression } from "../tree/expression.ts";
 import { type DataType, isFloating, isIntegral } from "../types/data-type.ts";
-import { decimalText } from "../types/decimal.ts";
+import { decimalText, integerDigits, rescale } from "../types/decimal.ts";
 import type { Value } from "../types/value.ts";
 
 /** Whether it reads no column. */
@@ -28,6 +28,8 @@ export function constantValue(expression: Expression | undefined): Value | undef
   const values = expression.args.map(constantValue);
   if (!values.every((value) => value !== undefined)) return undefined;
   if (expression.name === "array") return values;
+  if (expression.name === "map")
+    return values.flatMap((key, at) => (at % 2 === 0 ? [[key, values[at + 1] ?? null]] : []));
   if (expression.name === "concat" && values.every((value) => typeof value === "string")) return values.join("");
   const [left, right = 0] = values;
   if (expression.type.kind !== "integer" || typeof left !== "number" || typeof right !== "number") return undefined;
@@ -49,6 +51,18 @@ export function constantNumber(expression: Expression | undefined): number | und
 
 function convert(value: Value | undefined, from: DataType, to: DataType): Value | undefined {
   if (value === undefined || value === null) return value;
+  if (from.kind === "array" && to.kind === "array") {
+    const items = (value as readonly Value[]).map((item) => convert(item, from.element, to.element));
+    return items.every((item) => item !== undefined) ? items : undefined;
+  }
+  if (
+    from.kind === "decimal" &&
+    to.kind === "decimal" &&
+    to.scale >= from.scale &&
+    integerDigits(to) >= integerDigits(from)
+  ) {
+    return rescale(value as bigint, to.scale - from.scale);
+  }
   const whole = isIntegral(from) || (typeof value === "string" && /^-?\d{1,9}$/.test(value));
   if (whole) return convertInteger(BigInt(value as number | bigint | string), to);
   if (to.kind !== "double") return undefined;

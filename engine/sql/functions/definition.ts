@@ -93,6 +93,8 @@ export interface ScalarSpec<P extends Signature> extends Valued<P> {
   readonly varies?: "perRow" | "rowState";
   /** For each lambda, the parameters that it can have, and how many of them it must have. */
   lambdas?(args: Named<P, Expression, never>, site: Site): readonly LambdaShape[];
+  /** Its text, for a function that another takes as a schema. */
+  fold?(args: Arguments<P>): string | undefined;
   sql(args: ArgumentSql<P>, call: CallInfo<P>): string;
 }
 

@@ -43,6 +43,8 @@ export interface Parameter<A extends Arity = Arity> {
   readonly plain?: boolean;
   /** It must be the same for every row. */
   readonly constant?: boolean;
+  /** It comes from a clause such as WITHIN GROUP, and is not written as an argument. */
+  readonly internal?: boolean;
 }
 
 export function typeClass(name: string, fit: TypeClass["fit"]): TypeClass {
@@ -104,6 +106,10 @@ export function plain(spec: Expected | Parameter<"one">): Parameter<"one"> {
 
 export function constant(spec: Expected | Parameter<"one">): Parameter<"one"> {
   return { ...plain(spec), constant: true };
+}
+
+export function internal<A extends Arity>(parameter: Parameter<A>): Parameter<A> {
+  return { ...parameter, internal: true };
 }
 
 /** May be left out, and is then `value`, which is read as `type`: by default, the type expected. */

@@ -9,13 +9,17 @@ import { DATE_ARITHMETIC } from "./families/date-arithmetic.ts";
 import { DATE_CONSTRUCTION } from "./families/date-construction.ts";
 import { DATE_CONVERSION } from "./families/date-conversion.ts";
 import { DATE_FIELDS } from "./families/date-fields.ts";
+import { DISTRIBUTIONS } from "./families/distributions.ts";
 import { ENCODING } from "./families/encoding.ts";
+import { FORMATTING } from "./families/formatting.ts";
 import { GENERATORS } from "./families/generators.ts";
 import { HASHES } from "./families/hashes.ts";
+import { JSON_AND_CSV } from "./families/json.ts";
 import { LAMBDAS } from "./families/lambdas.ts";
 import { MAPS } from "./families/maps.ts";
 import { MATH } from "./families/math.ts";
 import { CONVERSIONS, MISCELLANEOUS } from "./families/misc.ts";
+import { VARIANCES } from "./families/moments.ts";
 import { PATTERNS } from "./families/patterns.ts";
 import { PREDICATES } from "./families/predicates.ts";
 import { ROUNDING } from "./families/rounding.ts";
@@ -32,6 +36,7 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   Bits: BITWISE,
   Strings: STRINGS,
   Patterns: PATTERNS,
+  "Formatting numbers": FORMATTING,
   "Codes and URLs": ENCODING,
   "Parts of dates": DATE_FIELDS,
   "Date arithmetic": DATE_ARITHMETIC,
@@ -41,9 +46,12 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   "Elements, structs and sequences": ACCESS,
   Maps: MAPS,
   Lambdas: LAMBDAS,
+  "JSON and CSV": JSON_AND_CSV,
   Hashes: HASHES,
   Casts: CONVERSIONS,
   Aggregates: AGGREGATES,
+  "Variance and regression": VARIANCES,
+  "Percentiles and sketches": DISTRIBUTIONS,
   "Window functions": WINDOWS,
   Generators: GENERATORS,
   Other: MISCELLANEOUS,

@@ -3,10 +3,10 @@ import { SparkError, type SqlPosition } from "../../errors.ts";
 import type { Expression, Lambda, SortOrder } from "../tree/expression.ts";
 import { castForcesNull } from "../types/cast-rules.ts";
 import { BOOLEAN, type DataType, type Field, sameType, sqlTypeName, structOf } from "../types/data-type.ts";
-import { isConstant } from "./constants.ts";
+import { constantString, isConstant } from "./constants.ts";
 import { type LambdaParameter, type Site, nameArguments } from "./definition.ts";
 import { type Parameter, expectedName, fit, isLambda, parametersFor, toParameter } from "./parameters.ts";
-import { type FunctionDefinition, definitionOf } from "./registry.ts";
+import { type FunctionDefinition, definitionOf, lookupFunction } from "./registry.ts";
 
 export interface CallOptions {
   readonly position?: SqlPosition | undefined;
@@ -181,4 +181,11 @@ function coerce(definition: FunctionDefinition, args: readonly Expression[], sit
       return type === undefined ? arg : castTo(arg, type);
     });
   });
+}
+
+/** The text of a constant, or of a call such as `schema_of_json`. */
+export function schemaText(arg: Expression): string | undefined {
+  const definition = arg.kind === "call" ? lookupFunction(arg.name) : undefined;
+  if (arg.kind !== "call" || definition?.kind !== "scalar" || definition.fold === undefined) return constantString(arg);
+  return definition.fold(nameArguments<Expression, Lambda>(definition.params, arg.args));
 }

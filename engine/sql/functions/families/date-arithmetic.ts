@@ -49,11 +49,9 @@ const UNITS: Readonly<Record<string, { months?: number; days?: number; micros?: 
   week: { days: 7 },
   day: { days: 1 },
   dayofyear: { days: 1 },
-  ...{
-    hour: { micros: UNIT_MICROS.hour },
-    minute: { micros: UNIT_MICROS.minute },
-    second: { micros: UNIT_MICROS.second },
-  },
+  hour: { micros: UNIT_MICROS.hour },
+  minute: { micros: UNIT_MICROS.minute },
+  second: { micros: UNIT_MICROS.second },
   millisecond: { micros: 1000n },
   microsecond: { micros: 1n },
 };

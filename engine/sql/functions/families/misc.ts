@@ -40,7 +40,8 @@ function rowState(returns: DataType, params: Signature, doc: string, aliases: re
     returns,
     nulls: "never",
     varies: "rowState",
-    display: ({ seed = "" }, name) => `${name}(${DRAWN_SEED.test(seed) ? "" : seed})`,
+    display: ({ seed = "" }, name) =>
+      `${name === "spark_partition_id" ? name.toUpperCase() : name}(${DRAWN_SEED.test(seed) ? "" : seed})`,
     sql: () => "NULL",
   });
 }

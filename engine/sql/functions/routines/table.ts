@@ -3,6 +3,12 @@ import { CAST_ROUTINES } from "./casts.ts";
 import { NUMBER_ROUTINES } from "./numbers.ts";
 import { DATETIME_ROUTINES } from "./datetimes.ts";
 import { PATTERN_ROUTINES } from "./patterns.ts";
+import { JSON_PATH_ROUTINES } from "./json-paths.ts";
+import { JSON_ROUTINES } from "./json.ts";
+import { CSV_ROUTINES } from "./csv.ts";
+import { STATISTICS_ROUTINES } from "./statistics.ts";
+import { PRINTF_ROUTINES } from "./printf.ts";
+import { PICTURE_ROUTINES } from "./number-pictures.ts";
 import { TEXT_ROUTINES } from "./text.ts";
 import { URL_ROUTINES } from "./urls.ts";
 
@@ -12,6 +18,12 @@ export const ROUTINES = {
   ...TEXT_ROUTINES,
   ...BYTE_ROUTINES,
   ...URL_ROUTINES,
+  ...PICTURE_ROUTINES,
+  ...PRINTF_ROUTINES,
+  ...STATISTICS_ROUTINES,
+  ...CSV_ROUTINES,
+  ...JSON_ROUTINES,
+  ...JSON_PATH_ROUTINES,
   ...PATTERN_ROUTINES,
   ...DATETIME_ROUTINES,
 };

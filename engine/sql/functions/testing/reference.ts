@@ -12,7 +12,7 @@ function publicEntries(family: Record<string, Definition>) {
     .map(([name, definition]) => {
       const names = [name, ...(definition.aliases ?? [])].filter((each) => /^\w+$/.test(each));
       const parameters = Object.entries(definition.params).map(([key, spec]) => [key, toParameter(spec)] as const);
-      return { names, parameters, doc: definition.doc };
+      return { names, parameters: parameters.filter(([, { internal }]) => !internal), doc: definition.doc };
     });
 }
 
