@@ -15,9 +15,6 @@ import { routeByRange, routeBySql } from "./routing.ts";
 import { bucketOf, namesOf, sqlOf, typesOf } from "./sql.ts";
 import type { ShuffleStep } from "./steps.ts";
 
-/** A small run stays in the processor's cache, but each partition's part of it should be worth a frame. */
-const SMALLEST_RUN_BYTES = 2 * 2 ** 20;
-const RUN_BYTES_PER_PARTITION = 2 ** 16;
 const COPY_BYTES = 2 ** 20;
 
 async function* roundRobin(
@@ -82,8 +79,12 @@ export async function writeShuffle(
   file: string,
 ): Promise<ShuffleIndex> {
   const count = step.numPartitions;
-  const runBytes = Math.min(context.options.batchBytes, Math.max(SMALLEST_RUN_BYTES, count * RUN_BYTES_PER_PARTITION));
-  const partitions = await writeRuns(route(context, batches, step), new PageFile(file), count, runBytes);
+  const partitions = await writeRuns(
+    route(context, batches, step),
+    new PageFile(file),
+    count,
+    context.options.batchBytes,
+  );
   const extents = partitions.flat();
   if (extents.length === 0) writeFileSync(file, "");
   if (extents.some((extent, index) => index > 0 && extent.offset < extents[index - 1]!.offset))

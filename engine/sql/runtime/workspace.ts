@@ -22,6 +22,10 @@ export function costOf({ rows, bytes }: Size): number {
   return 2 * bytes + ROW_OVERHEAD * rows;
 }
 
+function spilledCost(extents: readonly Required<Extent>[]): number {
+  return extents.reduce((sum, { rows, memoryBytes }) => sum + costOf({ rows, bytes: memoryBytes }), 0);
+}
+
 /**
  * A blocking operator's execution memory and spill files. Rows are held in memory while it is
  * granted, and go to disk on a short grant. Afterwards the operator works on pieces that fit its
@@ -115,8 +119,17 @@ export class Workspace {
   /** Spills rows into buckets. */
   async split(routed: AsyncIterable<Routed>, types: readonly DataType[], count: number): Promise<Store[]> {
     const file = new PageFile(this.context.task.tempFile(".spill"));
-    const runBytes = Math.min(this.budget / 2, 4 * this.context.options.batchBytes);
-    const buckets = await writeRuns(routed, file, count, runBytes, (run) => this.record(run));
+    // Runs are small, to stay in the processor's cache. They are reported together, as memory's worth of rows.
+    let unreported: Required<Extent>[] = [];
+    let cost = 0;
+    const buckets = await writeRuns(routed, file, count, this.context.options.batchBytes, (run) => {
+      unreported.push(...run);
+      cost += spilledCost(run);
+      if (cost < this.budget) return;
+      this.record(unreported);
+      [unreported, cost] = [[], 0];
+    });
+    if (cost > 0) this.record(unreported);
     return buckets.map((extents) => fileStore(types, extents));
   }
 
@@ -158,9 +171,8 @@ export class Workspace {
   }
 
   private record(run: readonly Required<Extent>[]): void {
-    const memoryBytes = run.reduce((sum, { rows, memoryBytes: bytes }) => sum + costOf({ rows, bytes }), 0);
     const diskBytes = run.reduce((sum, { length }) => sum + length, 0);
-    this.context.task.recordSpill(this.operator, memoryBytes, diskBytes);
+    this.context.task.recordSpill(this.operator, spilledCost(run), diskBytes);
   }
 }
 

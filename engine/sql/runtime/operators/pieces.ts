@@ -46,10 +46,22 @@ export async function* hashPieces(
   if (await workspace.fits(store)) return yield { store, oversized: false };
   if (keys.length === 0) return yield { store, oversized: true };
   const buckets = await hashBuckets(workspace, store, columns, keys, { count: workspace.bucketsFor(store), depth });
+  const only = buckets.find(({ rows }) => rows === store.rows);
+  if (only !== undefined) yield { store: only, oversized: true };
+  else yield* piecesOfBuckets(workspace, buckets, columns, keys, depth + 1);
+}
+
+/** `depth` counts the cuts that made the buckets. */
+export async function* piecesOfBuckets(
+  workspace: Workspace,
+  buckets: readonly Store[],
+  columns: readonly Column[],
+  keys: readonly string[],
+  depth: number,
+): AsyncIterable<Piece> {
   for (const run of workspace.runsOf(buckets)) {
     const piece = workspace.merged(buckets, run);
-    if (piece.rows === store.rows) yield { store: piece, oversized: true };
-    else if (piece.rows > 0) yield* hashPieces(workspace, piece, columns, keys, depth + 1);
+    if (piece.rows > 0) yield* hashPieces(workspace, piece, columns, keys, depth);
   }
 }
 

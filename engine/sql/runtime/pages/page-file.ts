@@ -9,6 +9,9 @@ const runArena = new Arena();
 const pageArena = new Arena();
 const frameArena = new Arena();
 const WRITE_BYTES = 2 ** 20;
+/** A small run stays in the processor's cache, but each partition's part of it should be worth a frame. */
+const SMALLEST_RUN_BYTES = 2 * 2 ** 20;
+const RUN_BYTES_PER_PARTITION = 2 ** 15;
 
 /** A new file that grows by runs of pages. */
 export class PageFile {
@@ -84,17 +87,18 @@ function byPartition(buffered: readonly Routed[], count: number): Iterable<Page>
 }
 
 /**
- * Writes rows to one file in runs of about `runBytes`, each run laid out by partition. Gives each
+ * Writes rows to one file in runs of at most about `mostBytes`, each run laid out by partition. Gives each
  * partition's extents, in the order in which its rows came.
  */
 export async function writeRuns(
   routed: AsyncIterable<Routed>,
   file: PageFile,
   count: number,
-  runBytes: number,
+  mostBytes: number,
   onRun?: (extents: readonly Required<Extent>[]) => void,
 ): Promise<Extent[][]> {
   const extents = Array.from({ length: count }, (): Extent[] => []);
+  const runBytes = Math.min(mostBytes, Math.max(SMALLEST_RUN_BYTES, count * RUN_BYTES_PER_PARTITION));
   let buffered: Routed[] = [];
   let bytes = 0;
   function flush(): void {
