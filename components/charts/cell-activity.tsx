@@ -44,7 +44,7 @@ export function CellActivity({ state, runId }: CellActivityProps): ReactNode {
   const shown = foldable && !unfolded ? mostTelling(rows, FOLDED_ROWS) : rows;
 
   return (
-    <div className={styles.activity} data-run={runId}>
+    <div className={styles.activity} data-activity={runId}>
       <div className={styles.work}>
         {(foldable || run.stageIds.length < run.numStages) && (
           <div className={styles.overview}>
