@@ -23,6 +23,15 @@ it("has a segment per task, and shows a stage as skipped as soon as its child ru
   expect(text(story)).toContain("1 failed 1/4");
 });
 
+it("names a stage by the way of its rows, from the cached dataset on", () => {
+  const story = new Story();
+  story.mark(1, 4);
+  story.emit({ type: "datasetUpdated", rddId: 1, label: "trips" });
+  story.job("a", [4, 1]);
+  story.events.at(-1).stages[0].rdds.unshift({ rddId: 7, operation: "scan cache, aggregate" });
+  expect(text(story)).toContain("Stage 0 · trips → aggregate → shuffle 0/4 1 · map → count 0/1");
+});
+
 it("shows a retry beside the attempt that failed", () => {
   const story = new Story();
   story.job("a", [4]);

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from "react";
 import styles from "./cell-activity.module.css";
-import { type StageRow, type StageStatus, statusOf } from "./stage-rows.ts";
+import { type StageRow, type StageStatus, statusOf, STEP } from "./stage-rows.ts";
 import { TaskBar, UnusedBar } from "./task-bar.tsx";
 import { formatCount, formatDuration, plural } from "./text.ts";
 
@@ -10,6 +10,8 @@ interface StageProgressProps extends StageRow {
   readonly first: boolean;
   readonly maxSegments: number;
 }
+
+const MAX_STEPS = 8;
 
 const WORDS: Partial<Record<StageStatus, string>> = { skipped: "skipped", abandoned: "not run", failed: "failed" };
 
@@ -38,6 +40,7 @@ export const StageProgress = memo(function StageProgress(props: StageProgressPro
   const numTasks = (attempt ?? stage).numTasks;
   const retry = attempt && attempt.attempt > 0 ? ` retry ${attempt.attempt}` : "";
   const failed = status === "failed" ? 0 : (attempt?.tasks.failed ?? 0);
+  const [source, ...steps] = title.split(STEP, MAX_STEPS);
   const description = `Stage ${stage.stageId}${retry}, ${title}. ${explain(props)}`;
   return (
     <li
@@ -49,9 +52,14 @@ export const StageProgress = memo(function StageProgress(props: StageProgressPro
     >
       <div className={styles.caption}>
         <span className={styles.name}>
-          {first && "Stage "}
-          {stage.stageId}
-          <span className={styles.warning}>{retry}</span> · {title}
+          <span>
+            {first && "Stage "}
+            {stage.stageId}
+            <span className={styles.warning}>{retry}</span> · {source}
+          </span>
+          {steps.map((step, index) => (
+            <span key={index}>{STEP + step}</span>
+          ))}
         </span>
         {failed > 0 && <span className={styles.warning}>{formatCount(failed)} failed</span>}
         <span className={status === "failed" ? styles.warning : styles.muted}>

@@ -38,9 +38,15 @@ export function mostTelling(rows: readonly StageRow[], limit: number): StageRow[
   return rows.filter((row) => chosen.has(row));
 }
 
-/** Where a stage's rows come from and what they are for, such as "trips → sortByKey". */
+export const STEP = " → ";
+
+/** The way of a stage's rows, from its last cached dataset if it has one: "trips → join → aggregate → shuffle". */
 export function stageTitle(state: EngineState, stage: Stage): string {
-  const cached = stage.rdds.map(({ rddId }) => rowAt(state.datasets, rddId)).find((dataset) => dataset?.label);
-  const source = cached?.label ?? stage.rdds.at(-1)?.operation ?? stage.name;
-  return source === stage.name ? source : `${source} → ${stage.name}`;
+  const steps = [stage.shuffleId === null ? stage.name : "shuffle"];
+  for (const { rddId, operation } of stage.rdds) {
+    const label = rowAt(state.datasets, rddId)?.label;
+    if (label) return [label, ...steps.filter((step) => step !== "scan cache")].join(STEP);
+    steps.unshift(...operation.split(", "));
+  }
+  return steps.join(STEP);
 }

@@ -21,9 +21,10 @@ export function formatDuration(milliseconds: number): string {
   return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
-/** A DataFrame's name is its whole plan, of which the first line has to do. */
-export function datasetTitle({ label, name }: Pick<Dataset, "label" | "name">): string {
-  return label ?? name.trim().split("\n", 1)[0] ?? "";
+/** A DataFrame's name is its whole plan. The first line has to do, without its codegen mark and attribute ids. */
+export function datasetTitle({ label, name, api }: Dataset): string {
+  if (label !== null || api === "rdd") return label ?? name;
+  return (name.trim().split("\n", 1)[0] ?? "").replaceAll(/^\*\(\d+\) |#\d+L?/g, "");
 }
 
 export function executorName(executorId: ExecutorId): string {

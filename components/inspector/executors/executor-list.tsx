@@ -26,11 +26,12 @@ export const ExecutorList = memo(function ExecutorList(props: ExecutorListProps)
   const [zoomed, setZoomed] = useState(false);
   const alive = executors.filter((executor) => !executor.lost);
   const unlisted = executors.filter((executor) => executor.lost).slice(0, -MAX_LOST_ROWS);
+  const listed = executors.filter((executor) => !unlisted.includes(executor));
   const close = closeExtent(alive);
   const extent = zoomed && close !== null ? close : largestRegion(alive);
   const shrink = shelfShrink(alive, width, extent);
   const height = laneHeight(
-    sumOf(alive, (executor) => modesOf(executor).length),
+    sumOf(listed, (executor) => modesOf(executor).length),
     panelHeight,
   );
   const geometry = { width, extent, shelfShrink: shrink, laneHeight: height };
@@ -58,10 +59,10 @@ export const ExecutorList = memo(function ExecutorList(props: ExecutorListProps)
       {alive[0] && <Ruler geometry={geometry} region={alive[0].regions.onHeap} />}
       {executors.length === 0 && <p className={section.blank}>No executors are running. They start with the engine.</p>}
       {unlisted.length > 0 && <p className={section.blank}>{plural(unlisted.length, "executor")} lost earlier</p>}
-      {executors.map((executor) => {
+      {listed.map((executor) => {
         const key = `${executor.executorId} ${executor.addedAt}`;
         if (!executor.lost) return <ExecutorRow key={key} executor={executor} looks={looks} {...geometry} />;
-        return !unlisted.includes(executor) && <LostExecutorRow key={key} executor={executor} />;
+        return <LostExecutorRow key={key} executor={executor} />;
       })}
     </section>
   );
