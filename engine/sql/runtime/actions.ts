@@ -2,14 +2,13 @@
 import { join } from "node:path";
 import { writeFiles } from "../../sources/write-files.ts";
 import { type Batches, narrow } from "./batch.ts";
-import { blockBytes } from "./blocks.ts";
+import { blockBytes } from "./blocks/size.ts";
 import type { Context } from "./context.ts";
 import { fileContext } from "./file-context.ts";
 import { pagesBetween } from "./operators/limit.ts";
 import type { Page } from "./pages/page.ts";
 import { spool } from "./pages/spool.ts";
 import { toValues } from "./pages/to-values.ts";
-import { writeParquet } from "./parquet.ts";
 import type { Collected, KeySample, WrittenFile } from "./results.ts";
 import { sampleKeys } from "./routing.ts";
 import { named, namesOf, positional, select, sqlOf, typesOf } from "./sql.ts";
@@ -69,13 +68,13 @@ async function sample(
   return found;
 }
 
-async function parquet(
+async function broadcast(
   context: Context,
   batches: Batches,
   columns: readonly Column[],
   folder: string,
 ): Promise<WrittenFile> {
-  const { task, session } = context;
+  const { task } = context;
   const types = typesOf(columns);
   let bytes = 0;
   async function* measured(): AsyncIterable<Page> {
@@ -84,12 +83,10 @@ async function parquet(
       yield page;
     }
   }
-  const store = await spool(measured(), types, task.tempFile(".pages"));
-  if (store.rows === 0) return { file: null, rows: 0, bytes };
   // The task's id keeps a retry from meeting what an earlier attempt left.
-  const file = join(folder, `part-${task.partition}-${task.id}.parquet`);
-  await context.withStore(store, (sql) => writeParquet(session, sql, types, store.bytes / store.rows, file));
-  return { file, rows: store.rows, bytes };
+  const file = join(folder, `part-${task.partition}-${task.id}.pages`);
+  const { rows } = await spool(measured(), types, file);
+  return { file: rows === 0 ? null : file, rows, bytes };
 }
 
 export function finish(
@@ -106,8 +103,9 @@ export function finish(
       return count(context, batches, columns);
     case "sampleKeys":
       return sample(context, batches, columns, action.order, action.size);
+    case "broadcast":
     case "parquet":
-      return parquet(context, batches, columns, action.folder);
+      return broadcast(context, batches, columns, action.folder);
     case "write":
       return writeFiles(action.sink, batches, columns, fileContext(context, timeZone));
   }

@@ -10,6 +10,8 @@ import { Session } from "./session.ts";
 /** What operators work with in one task. It moves rows between batches, which DuckDB runs, and pages. */
 export class Context {
   readonly session: Session;
+  /** Set by a limit before it asks for its first batch. */
+  hasLimit = false;
 
   constructor(
     duck: Duck,

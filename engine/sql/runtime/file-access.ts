@@ -10,6 +10,8 @@ export interface FileContext {
   readonly task: Task;
   readonly batchBytes: number;
   readonly timeZone: string;
+  /** Whether the task may stop after its first rows. If not, the fewer the batches the better. */
+  readonly hasLimit: boolean;
   /** Runs a statement, and gives the number of rows that it changed or copied. */
   run(sql: string): Promise<number>;
   /** A small answer's rows, as DuckDB's client converts them to JavaScript. */

@@ -10,6 +10,9 @@ export function fileContext(context: Context, timeZone: string): FileContext {
     task,
     batchBytes: options.batchBytes,
     timeZone,
+    get hasLimit() {
+      return context.hasLimit;
+    },
     run: (sql) => session.run(sql),
     query: (sql) => session.query(sql),
     async *fromValues(types, columns, rows) {

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync, truncateSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
@@ -7,9 +7,9 @@ import type { ShuffleIndex } from "../../scheduler/lineage.ts";
 import { arrayOf, type DataType, LONG, STRING } from "../types/data-type.ts";
 import type { Batch } from "./batch.ts";
 import { columnsOf } from "./columns.ts";
-import { type KeySample, rangeBounds } from "./results.ts";
+import { type KeySample, rangeBounds, type WrittenFile } from "./results.ts";
 import { positional, typesOf } from "./sql.ts";
-import { columnsFormat, type Operator, type Partitioner } from "./steps.ts";
+import { broadcastFormat, columnsFormat, type Operator, type Partitioner } from "./steps.ts";
 import { ascending, Harness, lines, parent, project, range, type Setting } from "./testing/harness.ts";
 import { createTable, keyKind, runs, tableShape } from "./testing/tables.ts";
 
@@ -177,6 +177,22 @@ describe("a block", () => {
     expect(sizes[0]).toBeLessThan(1.5 * MIB);
     await block.free();
     expect((await used()) - before).toBeLessThan(MIB / 8);
+  });
+
+  test("of a broadcast is read from its tasks' files, and from disk", async () => {
+    const folder = join(harness.scratch, "kept");
+    mkdirSync(folder);
+    const { result: written } = await harness.act<WrittenFile>(range(5000), { kind: "broadcast", folder });
+    const { result } = await harness.inTask({}, async (kernel, task) => {
+      const format = kernel.blocks(broadcastFormat(columnsFormat([LONG])));
+      const builder = format.builder(true);
+      for await (const batch of format.cut!(format.readFile(written.file!), task)) await builder.append(batch);
+      const block = await builder.finish();
+      await block.writeFile(join(folder, "evicted"));
+      return [await textOf(block.read(), [LONG]), await textOf(format.readFile(join(folder, "evicted")), [LONG])];
+    });
+    const expected = Array.from({ length: 5000 }, (_, id) => `{'c0': ${id}}`).join();
+    expect([written.rows, ...result]).toEqual([5000, expected, expected]);
   });
 
   test("is smaller serialized", async () => {

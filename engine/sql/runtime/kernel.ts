@@ -3,7 +3,7 @@ import type { BlockFormat, Kernel, KernelOptions, Split, Task } from "../../exec
 import type { ShuffleIndex, Step } from "../../scheduler/lineage.ts";
 import { finish } from "./actions.ts";
 import type { Batches } from "./batch.ts";
-import { blockFormat } from "./blocks.ts";
+import { BroadcastFormat, DatasetFormat } from "./blocks/formats.ts";
 import { columnsOf } from "./columns.ts";
 import { Context } from "./context.ts";
 import { Duck } from "./duck.ts";
@@ -46,8 +46,9 @@ export class ColumnsKernel implements Kernel {
   }
 
   blocks(format: Step): BlockFormat<unknown> {
-    const { types } = format as ColumnsFormat;
-    return blockFormat(this.duck, types, this.options, (task) => this.contextOf(task));
+    const { types, broadcast } = format as ColumnsFormat;
+    const Format = broadcast === true ? BroadcastFormat : DatasetFormat;
+    return new Format(this.duck, types, this.options, (task) => this.contextOf(task));
   }
 
   close(): Promise<void> {

@@ -60,7 +60,7 @@ export interface ShuffleInput {
   readonly columns: readonly Column[];
 }
 
-/** Its format is a `ColumnsFormat`, and its files come from the "parquet" action. */
+/** Its format comes from `broadcastFormat`, and its files from the "broadcast" action. */
 export interface BroadcastInput {
   readonly kind: "broadcast";
   readonly data: BroadcastData;
@@ -281,6 +281,7 @@ export interface ComputeStep extends ColumnsStep {
 export interface ColumnsFormat extends Step {
   readonly kernel: "columns";
   readonly types: readonly DataType[];
+  readonly broadcast?: boolean;
 }
 
 export type Partitioner =
@@ -311,8 +312,8 @@ export type Action =
   | { readonly kind: "noop" }
   /** Gives a `KeySample` of about `size` keys. */
   | { readonly kind: "sampleKeys"; readonly order: readonly SortKey[]; readonly size: number }
-  /** Gives a `WrittenFile` in `folder`, which `ColumnsFormat` reads: for broadcasts and checkpoints. */
-  | { readonly kind: "parquet"; readonly folder: string }
+  /** Gives a `WrittenFile` in `folder`, for `broadcastFormat` to read. */
+  | { readonly kind: "broadcast" | "parquet"; readonly folder: string }
   /** `sink` goes to the file formats unread, and their answer comes back. */
   | { readonly kind: "write"; readonly sink: unknown };
 
@@ -324,4 +325,8 @@ export interface ResultStep extends ColumnsStep {
 
 export function columnsFormat(types: readonly DataType[]): ColumnsFormat {
   return { kernel: "columns", types };
+}
+
+export function broadcastFormat(format: Step): ColumnsFormat {
+  return { ...(format as ColumnsFormat), broadcast: true };
 }

@@ -1,8 +1,8 @@
-import { type Batch, type Batches, narrow } from "../batch.ts";
+import { type Batch, type Batches } from "../batch.ts";
 import type { Store } from "../pages/store.ts";
 import { named, typesOf } from "../sql.ts";
 import type { Join, Operator } from "../steps.ts";
-import { checkFitsHeap, costOf, Workspace } from "../workspace.ts";
+import { checkFitsHeap, Workspace } from "../workspace.ts";
 import { givesPairs, JoinSql, keepsUnmatched, OTHER, type Side, type Sides } from "./join-sql.ts";
 import type { Scope } from "./scope.ts";
 import { spilledJoin } from "./spilled-join.ts";
@@ -42,7 +42,7 @@ async function* probe(sql: JoinSql, build: Side, built: Batch, scope: Scope): Ba
 
   const wrap = (probed: string): string => sql.whole(sides(build, built.sql, probed), build);
   const keepsBuild = keepsUnmatched(type, build);
-  const isCostly = built.rows * (built.rowBytes ?? 0) > context.options.batchBytes;
+  const isCostly = (built.store?.bytes ?? 0) > context.options.batchBytes / 8;
   // Each statement builds its table anew, and can tell only of its own rows that nothing matched them.
   const gathered = new Workspace(context, "join", typesOf(sql.columns[OTHER[build]]));
   let joined = 0;
@@ -50,13 +50,16 @@ async function* probe(sql: JoinSql, build: Side, built: Batch, scope: Scope): Ba
   try {
     for await (const batch of batches) {
       const isAll = joined + waiting === 0 && batch.last === true;
-      if (!isAll && (waiting > 0 || keepsBuild || (isCostly && batch.rows < built.rows))) {
+      if (!isAll && (keepsBuild || (isCostly && batch.rows < built.rows))) {
         waiting++;
         await gathered.addBatch(batch);
       } else {
         joined++;
-        if (givesPairs(type)) yield { sql: wrap(batch.sql), rows: Infinity, last: batch.last };
-        else yield { ...narrow(batch, wrap, "atMost"), slice: undefined };
+        const last = batch.last === true && waiting === 0;
+        // Where the rows to pass by are the fewer, holding them instead is quicker and takes less memory.
+        const canSwap = givesPairs(type) && batch.rows < built.rows / 2;
+        const joinedSql = sql.whole(sides(build, built.sql, batch.sql), canSwap ? OTHER[build] : build);
+        yield { sql: joinedSql, rows: givesPairs(type) ? Infinity : batch.rows, last };
       }
     }
     if (waiting > 0 || (joined === 0 && keepsBuild && built.rows > 0)) {
@@ -70,7 +73,7 @@ async function* probe(sql: JoinSql, build: Side, built: Batch, scope: Scope): Ba
 async function* probeStore(sql: JoinSql, build: Side, store: Store, scope: Scope): Batches {
   const { batch, close } = scope.context.session.lend(store);
   try {
-    yield* probe(sql, build, { ...batch, rowBytes: store.rows === 0 ? 0 : costOf(store) / store.rows }, scope);
+    yield* probe(sql, build, batch, scope);
   } finally {
     close();
   }
@@ -86,7 +89,7 @@ async function* joinBlock(
   let isFirst = true;
   let isJoined = false;
   for await (const built of scope.run(sql.join[build])) {
-    isJoined = isFirst && built.last === true && built.store === undefined;
+    isJoined = isFirst && built.last === true;
     isFirst = false;
     if (isJoined) yield* probe(sql, build, built, scope);
     else await workspace.addBatch(built);

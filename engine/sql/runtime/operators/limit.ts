@@ -18,6 +18,7 @@ export async function* pagesBetween(
   end: number,
 ): AsyncIterable<Page> {
   if (start >= end) return;
+  if (end < Infinity) context.hasLimit = true;
   let passed = 0;
   for await (const batch of batches) {
     if (batch.exact === true && passed + batch.rows <= start) {

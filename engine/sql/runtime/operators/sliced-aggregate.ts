@@ -71,9 +71,10 @@ export class SlicedAggregate {
       await this.add(batch);
       return null;
     }
-    if (this.parts === 0 && batch.rowBytes !== undefined) {
+    const rowBytes = batch.store === undefined ? batch.rowBytes : batch.store.bytes / batch.rows;
+    if (this.parts === 0 && rowBytes !== undefined) {
       // Keys may be far longer than their types suggest, but hardly longer than the rows that they come from.
-      this.sliceRows = Math.min(this.sliceRows, Math.ceil((2 * this.context.options.batchBytes) / batch.rowBytes));
+      this.sliceRows = Math.min(this.sliceRows, Math.ceil((2 * this.context.options.batchBytes) / rowBytes));
     }
     if (isAll && batch.rows <= this.sliceRows / 8 && (await this.grant(batch.rows))) return "oneStatement";
 

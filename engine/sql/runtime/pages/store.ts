@@ -1,5 +1,5 @@
 // Pages that can be read any number of times, in memory or in files.
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import type { DataType } from "../../types/data-type.ts";
 import { decodeFrame, frameHeader, HEADER_BYTES } from "./frame.ts";
 import { allocate, type Page, pageBytes, shapeOf } from "./page.ts";
@@ -77,17 +77,24 @@ function* framesOf({ file, offset, length }: Extent, buffer: Uint8Array): Iterab
   }
 }
 
-function measure({ file, offset, length }: Extent): number {
+/** Adds up the headers of an extent's frames. */
+function measure({ file, offset, length }: Omit<Extent, "rows">): { rows: number; memoryBytes: number } {
   return withFile(file, "r", (descriptor) => {
     const bytes = new Uint8Array(HEADER_BYTES);
-    let total = 0;
+    const total = { rows: 0, memoryBytes: 0 };
     for (let done = 0; done < length;) {
       const header = frameHeader(readFully(descriptor, bytes, offset + done));
-      total += header.memoryBytes;
+      total.rows += header.rows;
+      total.memoryBytes += header.memoryBytes;
       done += Math.max(header.length, HEADER_BYTES);
     }
     return total;
   });
+}
+
+export function wholeFileStore(types: readonly DataType[], file: string): Store {
+  const extent = { file, offset: 0, length: statSync(file).size };
+  return fileStore(types, [{ ...extent, ...measure(extent) }]);
 }
 
 export function fileStore(types: readonly DataType[], extents: readonly Extent[]): Store {
@@ -97,7 +104,7 @@ export function fileStore(types: readonly DataType[], extents: readonly Extent[]
     types,
     rows: extents.reduce((sum, extent) => sum + extent.rows, 0),
     get bytes() {
-      return (bytes ??= extents.reduce((sum, extent) => sum + (extent.memoryBytes ?? measure(extent)), 0));
+      return (bytes ??= extents.reduce((sum, extent) => sum + (extent.memoryBytes ?? measure(extent).memoryBytes), 0));
     },
     onDisk: true,
     *pages() {

@@ -1,10 +1,10 @@
-// The Parquet files of disk blocks, broadcasts and checkpoints. Their columns go by position.
-import { quote } from "../codegen/sql-text.ts";
-import type { DataType } from "../types/data-type.ts";
-import type { Batch } from "./batch.ts";
-import { PAGE_ROWS } from "./pages/page.ts";
-import type { Session } from "./session.ts";
-import { namesOf, positional, select, withTypes } from "./sql.ts";
+// The Parquet files of disk blocks and checkpoints. Their columns go by position.
+import { quote } from "../../codegen/sql-text.ts";
+import type { DataType } from "../../types/data-type.ts";
+import type { Batch } from "../batch.ts";
+import { PAGE_ROWS } from "../pages/page.ts";
+import type { Session } from "../session.ts";
+import { namesOf, positional, select, withTypes } from "../sql.ts";
 
 /** The writer keeps a whole row group in memory. */
 const ROW_GROUP_BYTES = 8 * 2 ** 20;
