@@ -43,6 +43,8 @@ export interface BuiltinFunctions {
   raise_error(message: Operand): Column;
   /** Null if the condition is true. Otherwise it fails the query. */
   assert_true(condition: Argument, message?: Operand): Column;
+  /** Null if the condition is true. Otherwise it fails the query. */
+  assert_true(condition: Argument, options: { message?: Operand }): Column;
   /** The name of the argument's type. */
   typeof(col: Argument): Column;
   /** The remainder, with the sign of the dividend. Fails on zero. */
@@ -69,14 +71,24 @@ export interface BuiltinFunctions {
   abs(col: Argument): Column;
   /** Rounds to `scale` places, with a half going away from zero. */
   round(col: Argument, scale?: Operand): Column;
+  /** Rounds to `scale` places, with a half going away from zero. */
+  round(col: Argument, options: { scale?: Operand }): Column;
   /** Rounds to `scale` places, with a half going to the even neighbour. */
   bround(col: Argument, scale?: Operand): Column;
+  /** Rounds to `scale` places, with a half going to the even neighbour. */
+  bround(col: Argument, options: { scale?: Operand }): Column;
   /** Rounds down, to a whole number or to `scale` places. */
   floor(col: Argument, scale?: Operand): Column;
+  /** Rounds down, to a whole number or to `scale` places. */
+  floor(col: Argument, options: { scale?: Operand }): Column;
   /** Rounds up, to a whole number or to `scale` places. */
   ceil(col: Argument, scale?: Operand): Column;
   /** Rounds up, to a whole number or to `scale` places. */
+  ceil(col: Argument, options: { scale?: Operand }): Column;
+  /** Rounds up, to a whole number or to `scale` places. */
   ceiling(col: Argument, scale?: Operand): Column;
+  /** Rounds up, to a whole number or to `scale` places. */
+  ceiling(col: Argument, options: { scale?: Operand }): Column;
   /** The nearest whole number as a DOUBLE, with a half going to the even neighbour. */
   rint(col: Argument): Column;
   /** The square root, or NaN for a negative number. */
@@ -97,6 +109,8 @@ export interface BuiltinFunctions {
   log1p(col: Argument): Column;
   /** The logarithm of the second argument to the base of the first. With one argument, its natural logarithm. */
   log(base: Argument, col?: Argument): Column;
+  /** The logarithm of the second argument to the base of the first. With one argument, its natural logarithm. */
+  log(base: Argument, options: { col?: Argument }): Column;
   /** The first number to the power of the second. */
   power(left: Argument, right: Argument): Column;
   /** The first number to the power of the second. */
@@ -202,7 +216,11 @@ export interface BuiltinFunctions {
   /** The `len` characters from `pos`, which counts from 1, or from the end if it is negative. */
   substring(col: Argument, pos: Argument, len?: Argument): Column;
   /** The `len` characters from `pos`, which counts from 1, or from the end if it is negative. */
+  substring(col: Argument, pos: Argument, options: { len?: Argument }): Column;
+  /** The `len` characters from `pos`, which counts from 1, or from the end if it is negative. */
   substr(col: Argument, pos: Argument, len?: Argument): Column;
+  /** The `len` characters from `pos`, which counts from 1, or from the end if it is negative. */
+  substr(col: Argument, pos: Argument, options: { len?: Argument }): Column;
   /** The first `len` characters. */
   left(col: Argument, len: Argument): Column;
   /** The last `len` characters. */
@@ -213,22 +231,38 @@ export interface BuiltinFunctions {
   split_part(col: Argument, delimiter: Argument, partNum: Argument): Column;
   /** Takes spaces, or the given characters, off both ends. */
   trim(first: Argument, second?: Argument): Column;
+  /** Takes spaces, or the given characters, off both ends. */
+  trim(first: Argument, options: { second?: Argument }): Column;
   /** Takes spaces, or the given characters, off the start. */
   ltrim(first: Argument, second?: Argument): Column;
+  /** Takes spaces, or the given characters, off the start. */
+  ltrim(first: Argument, options: { second?: Argument }): Column;
   /** Takes spaces, or the given characters, off the end. */
   rtrim(first: Argument, second?: Argument): Column;
+  /** Takes spaces, or the given characters, off the end. */
+  rtrim(first: Argument, options: { second?: Argument }): Column;
   /** Takes spaces, or the given characters, off both ends. */
   btrim(col: Argument, trim?: Argument): Column;
+  /** Takes spaces, or the given characters, off both ends. */
+  btrim(col: Argument, options: { trim?: Argument }): Column;
   /** Pads on the left, or cuts, to `len` characters. */
   lpad(col: Argument, len: Argument, pad?: Operand): Column;
+  /** Pads on the left, or cuts, to `len` characters. */
+  lpad(col: Argument, len: Argument, options: { pad?: Operand }): Column;
   /** Pads on the right, or cuts, to `len` characters. */
   rpad(col: Argument, len: Argument, pad?: Operand): Column;
+  /** Pads on the right, or cuts, to `len` characters. */
+  rpad(col: Argument, len: Argument, options: { pad?: Operand }): Column;
   /** Replaces every occurrence of a string. */
   replace(col: Argument, search: Argument, replacement?: Argument): Column;
+  /** Replaces every occurrence of a string. */
+  replace(col: Argument, search: Argument, options: { replacement?: Argument }): Column;
   /** Replaces each character of `matching` by the one at its place in `replace`, or drops it if there is none. */
   translate(col: Argument, matching: Operand, replace: Operand): Column;
   /** Writes `replace` over the `len` characters from `pos`. By default `len` is its own length. */
   overlay(col: Argument, replace: Argument, pos: Argument, len?: Argument): Column;
+  /** Writes `replace` over the `len` characters from `pos`. By default `len` is its own length. */
+  overlay(col: Argument, replace: Argument, pos: Argument, options: { len?: Argument }): Column;
   /** The text `n` times over. */
   repeat(col: Argument, n: Argument): Column;
   /** `n` spaces. */
@@ -245,16 +279,24 @@ export interface BuiltinFunctions {
   instr(col: Argument, substr: Operand): Column;
   /** Where `substr` first occurs from `pos` on, counted from 1, or 0. */
   locate(substr: Operand, col: Argument, pos?: Argument): Column;
+  /** Where `substr` first occurs from `pos` on, counted from 1, or 0. */
+  locate(substr: Operand, col: Argument, options: { pos?: Argument }): Column;
   /** Where `substr` first occurs from `start` on, counted from 1, or 0. */
   position(substr: Argument, col: Argument, start?: Argument): Column;
+  /** Where `substr` first occurs from `start` on, counted from 1, or 0. */
+  position(substr: Argument, col: Argument, options: { start?: Argument }): Column;
   /** The place of a string in a list separated by commas, counted from 1, or 0. */
   find_in_set(col: Argument, list: Argument): Column;
   /** The argument after the first that the first one names, counted from 1. */
   elt(n: Argument, ...inputs: Argument[]): Column;
   /** Whether the text matches a pattern, in which % is any text and _ any one character. */
   like(col: Argument, pattern: Argument, escapeChar?: Operand): Column;
+  /** Whether the text matches a pattern, in which % is any text and _ any one character. */
+  like(col: Argument, pattern: Argument, options: { escapeChar?: Operand }): Column;
   /** `like`, ignoring letter case. */
   ilike(col: Argument, pattern: Argument, escapeChar?: Operand): Column;
+  /** `like`, ignoring letter case. */
+  ilike(col: Argument, pattern: Argument, options: { escapeChar?: Operand }): Column;
   /** Whether a Java regular expression matches any part of the text. */
   rlike(col: Argument, regexp: Argument): Column;
   /** Whether a Java regular expression matches any part of the text. */
@@ -263,18 +305,28 @@ export interface BuiltinFunctions {
   regexp_like(col: Argument, regexp: Argument): Column;
   /** A group of the first match, or an empty string if there is no match. Group 0 is the whole match. */
   regexp_extract(col: Argument, pattern: Operand, idx?: Argument): Column;
+  /** A group of the first match, or an empty string if there is no match. Group 0 is the whole match. */
+  regexp_extract(col: Argument, pattern: Operand, options: { idx?: Argument }): Column;
   /** A group of every match. */
   regexp_extract_all(col: Argument, regexp: Argument, idx?: Argument): Column;
+  /** A group of every match. */
+  regexp_extract_all(col: Argument, regexp: Argument, options: { idx?: Argument }): Column;
   /** Replaces every match. In the replacement, $1 is the first group. */
   regexp_replace(col: Argument, pattern: Operand, replacement: Operand, position?: Operand): Column;
+  /** Replaces every match. In the replacement, $1 is the first group. */
+  regexp_replace(col: Argument, pattern: Operand, replacement: Operand, options: { position?: Operand }): Column;
   /** The number of matches. */
   regexp_count(col: Argument, regexp: Argument): Column;
   /** Where the first match begins, counted from 1, or 0. */
   regexp_instr(col: Argument, regexp: Argument, idx?: Argument): Column;
+  /** Where the first match begins, counted from 1, or 0. */
+  regexp_instr(col: Argument, regexp: Argument, options: { idx?: Argument }): Column;
   /** The first match, or null. */
   regexp_substr(col: Argument, regexp: Argument): Column;
   /** Splits at each match of a Java regular expression, into at most `limit` parts if that is above 0. */
   split(col: Argument, pattern: Operand, limit?: Argument): Column;
+  /** Splits at each match of a Java regular expression, into at most `limit` parts if that is above 0. */
+  split(col: Argument, pattern: Operand, options: { limit?: Argument }): Column;
   /** Fills in a Java format, such as '%s has %,d at %.2f'. */
   format_string(format: Operand, ...cols: Argument[]): Column;
   /** Fills in a Java format, such as '%s has %,d at %.2f'. */
@@ -305,8 +357,12 @@ export interface BuiltinFunctions {
   decode(col: Argument, ...parts: Operand[]): Column;
   /** The bytes of a string in the format 'hex', 'base64' or 'utf-8'. */
   to_binary(col: Argument, format?: Argument): Column;
+  /** The bytes of a string in the format 'hex', 'base64' or 'utf-8'. */
+  to_binary(col: Argument, options: { format?: Argument }): Column;
   /** Like `to_binary`, but null for malformed input. */
   try_to_binary(col: Argument, format?: Argument): Column;
+  /** Like `to_binary`, but null for malformed input. */
+  try_to_binary(col: Argument, options: { format?: Argument }): Column;
   /** Whether the bytes are valid UTF-8. */
   is_valid_utf8(col: Argument): Column;
   /** The text, with U+FFFD for bytes that are not valid UTF-8. */
@@ -317,20 +373,30 @@ export interface BuiltinFunctions {
   validate_utf8(col: Argument): Column;
   /** The edit distance between two strings, or -1 if it is above the threshold. */
   levenshtein(left: Argument, right: Argument, threshold?: Argument): Column;
+  /** The edit distance between two strings, or -1 if it is above the threshold. */
+  levenshtein(left: Argument, right: Argument, options: { threshold?: Argument }): Column;
   /** The Soundex code of a name. */
   soundex(col: Argument): Column;
   /** Hides capitals, small letters, digits and other characters behind one character each. A null keeps that kind. */
   mask(col: Argument, upperChar?: Operand, lowerChar?: Operand, digitChar?: Operand, otherChar?: Operand): Column;
+  /** Hides capitals, small letters, digits and other characters behind one character each. A null keeps that kind. */
+  mask(col: Argument, options: { upperChar?: Operand; lowerChar?: Operand; digitChar?: Operand; otherChar?: Operand }): Column;
   /** The text in single quotes, with a backslash before each one inside. */
   quote(col: Argument): Column;
   /** Whether digits pass the Luhn check, as card numbers do. */
   luhn_check(col: Argument): Column;
   /** Splits text into sentences, each an array of its words. */
   sentences(col: Argument, language?: Argument, country?: Argument): Column;
+  /** Splits text into sentences, each an array of its words. */
+  sentences(col: Argument, options: { language?: Argument; country?: Argument }): Column;
   /** A part of a URL: HOST, PATH, QUERY, REF, PROTOCOL, FILE, AUTHORITY or USERINFO. With a key, that query parameter. */
   parse_url(url: Argument, part: Argument, key?: Argument): Column;
+  /** A part of a URL: HOST, PATH, QUERY, REF, PROTOCOL, FILE, AUTHORITY or USERINFO. With a key, that query parameter. */
+  parse_url(url: Argument, part: Argument, options: { key?: Argument }): Column;
   /** Like `parse_url`, but null for an invalid URL. */
   try_parse_url(url: Argument, part: Argument, key?: Argument): Column;
+  /** Like `parse_url`, but null for an invalid URL. */
+  try_parse_url(url: Argument, part: Argument, options: { key?: Argument }): Column;
   /** Encodes text as a form does, with + for a space. */
   url_encode(col: Argument): Column;
   /** Decodes text that was encoded as a form does. */
@@ -385,6 +451,8 @@ export interface BuiltinFunctions {
   add_months(start: Argument, months: Argument): Column;
   /** The months from `start` to `end`, with a fraction in months of 31 days, rounded to 8 places. */
   months_between(end: Argument, start: Argument, roundOff?: Argument): Column;
+  /** The months from `start` to `end`, with a fraction in months of 31 days, rounded to 8 places. */
+  months_between(end: Argument, start: Argument, options: { roundOff?: Argument }): Column;
   /** The last day of the date's month. */
   last_day(date: Argument): Column;
   /** The first later date that falls on a weekday, such as 'Mo', 'Tue' or 'Friday'. */
@@ -417,22 +485,40 @@ export interface BuiltinFunctions {
   date_format(date: Argument, format: Operand): Column;
   /** Reads a date, by a Java pattern if one is given. */
   to_date(col: Argument, format?: Operand): Column;
+  /** Reads a date, by a Java pattern if one is given. */
+  to_date(col: Argument, options: { format?: Operand }): Column;
   /** Like `to_date`, but null for text that does not match. */
   try_to_date(col: Argument, format?: Operand): Column;
+  /** Like `to_date`, but null for text that does not match. */
+  try_to_date(col: Argument, options: { format?: Operand }): Column;
   /** Reads a timestamp, by a Java pattern if one is given. */
   to_timestamp(col: Argument, format?: Operand): Column;
+  /** Reads a timestamp, by a Java pattern if one is given. */
+  to_timestamp(col: Argument, options: { format?: Operand }): Column;
   /** The same as `to_timestamp`. */
   to_timestamp_ltz(col: Argument, format?: Operand): Column;
+  /** The same as `to_timestamp`. */
+  to_timestamp_ltz(col: Argument, options: { format?: Operand }): Column;
   /** Reads a timestamp without a time zone. */
   to_timestamp_ntz(col: Argument, format?: Operand): Column;
+  /** Reads a timestamp without a time zone. */
+  to_timestamp_ntz(col: Argument, options: { format?: Operand }): Column;
   /** Like `to_timestamp`, but null for text that does not match. */
   try_to_timestamp(col: Argument, format?: Operand): Column;
+  /** Like `to_timestamp`, but null for text that does not match. */
+  try_to_timestamp(col: Argument, options: { format?: Operand }): Column;
   /** The seconds since 1970 of a date, a timestamp, or text in this pattern. With no argument, of now. */
   unix_timestamp(col?: Argument, format?: Operand): Column;
   /** The seconds since 1970 of a date, a timestamp, or text in this pattern. With no argument, of now. */
+  unix_timestamp(options: { col?: Argument; format?: Operand }): Column;
+  /** The seconds since 1970 of a date, a timestamp, or text in this pattern. With no argument, of now. */
   to_unix_timestamp(col?: Argument, format?: Operand): Column;
+  /** The seconds since 1970 of a date, a timestamp, or text in this pattern. With no argument, of now. */
+  to_unix_timestamp(options: { col?: Argument; format?: Operand }): Column;
   /** Writes seconds since 1970 by a Java pattern. */
   from_unixtime(seconds: Argument, format?: Operand): Column;
+  /** Writes seconds since 1970 by a Java pattern. */
+  from_unixtime(seconds: Argument, options: { format?: Operand }): Column;
   /** The seconds since 1970, rounded down. */
   unix_seconds(col: Argument): Column;
   /** The milliseconds since 1970, rounded down. */
@@ -455,94 +541,54 @@ export interface BuiltinFunctions {
   to_utc_timestamp(timestamp: Argument, tz: Operand): Column;
   /** Moves a wall-clock time from one time zone to another. With two arguments, from the session's. */
   convert_timezone(sourceTz: Argument, targetTz: Argument, sourceTs?: Argument): Column;
+  /** Moves a wall-clock time from one time zone to another. With two arguments, from the session's. */
+  convert_timezone(sourceTz: Argument, targetTz: Argument, options: { sourceTs?: Argument }): Column;
   /** The date with these parts. Fails if there is none. */
   make_date(year: Argument, month: Argument, day: Argument): Column;
   /** The timestamp with these parts, in the session's time zone or the one given. */
-  make_timestamp(
-    years: Argument,
-    months: Argument,
-    days: Argument,
-    hours: Argument,
-    mins: Argument,
-    secs: Argument,
-    timezone?: Argument,
-  ): Column;
+  make_timestamp(years: Argument, months: Argument, days: Argument, hours: Argument, mins: Argument, secs: Argument, timezone?: Argument): Column;
+  /** The timestamp with these parts, in the session's time zone or the one given. */
+  make_timestamp(years: Argument, months: Argument, days: Argument, hours: Argument, mins: Argument, secs: Argument, options: { timezone?: Argument }): Column;
   /** The same as `make_timestamp`. */
-  make_timestamp_ltz(
-    years: Argument,
-    months: Argument,
-    days: Argument,
-    hours: Argument,
-    mins: Argument,
-    secs: Argument,
-    timezone?: Argument,
-  ): Column;
+  make_timestamp_ltz(years: Argument, months: Argument, days: Argument, hours: Argument, mins: Argument, secs: Argument, timezone?: Argument): Column;
+  /** The same as `make_timestamp`. */
+  make_timestamp_ltz(years: Argument, months: Argument, days: Argument, hours: Argument, mins: Argument, secs: Argument, options: { timezone?: Argument }): Column;
   /** The timestamp without a time zone that has these parts. */
-  make_timestamp_ntz(
-    years: Argument,
-    months: Argument,
-    days: Argument,
-    hours: Argument,
-    mins: Argument,
-    secs: Argument,
-    timezone?: Argument,
-  ): Column;
+  make_timestamp_ntz(years: Argument, months: Argument, days: Argument, hours: Argument, mins: Argument, secs: Argument, timezone?: Argument): Column;
+  /** The timestamp without a time zone that has these parts. */
+  make_timestamp_ntz(years: Argument, months: Argument, days: Argument, hours: Argument, mins: Argument, secs: Argument, options: { timezone?: Argument }): Column;
   /** Like `make_timestamp`, but null for parts out of range. */
-  try_make_timestamp(
-    years: Argument,
-    months: Argument,
-    days: Argument,
-    hours: Argument,
-    mins: Argument,
-    secs: Argument,
-    timezone?: Argument,
-  ): Column;
+  try_make_timestamp(years: Argument, months: Argument, days: Argument, hours: Argument, mins: Argument, secs: Argument, timezone?: Argument): Column;
+  /** Like `make_timestamp`, but null for parts out of range. */
+  try_make_timestamp(years: Argument, months: Argument, days: Argument, hours: Argument, mins: Argument, secs: Argument, options: { timezone?: Argument }): Column;
   /** The same as `try_make_timestamp`. */
-  try_make_timestamp_ltz(
-    years: Argument,
-    months: Argument,
-    days: Argument,
-    hours: Argument,
-    mins: Argument,
-    secs: Argument,
-    timezone?: Argument,
-  ): Column;
+  try_make_timestamp_ltz(years: Argument, months: Argument, days: Argument, hours: Argument, mins: Argument, secs: Argument, timezone?: Argument): Column;
+  /** The same as `try_make_timestamp`. */
+  try_make_timestamp_ltz(years: Argument, months: Argument, days: Argument, hours: Argument, mins: Argument, secs: Argument, options: { timezone?: Argument }): Column;
   /** Like `make_timestamp_ntz`, but null for parts out of range. */
-  try_make_timestamp_ntz(
-    years: Argument,
-    months: Argument,
-    days: Argument,
-    hours: Argument,
-    mins: Argument,
-    secs: Argument,
-    timezone?: Argument,
-  ): Column;
+  try_make_timestamp_ntz(years: Argument, months: Argument, days: Argument, hours: Argument, mins: Argument, secs: Argument, timezone?: Argument): Column;
+  /** Like `make_timestamp_ntz`, but null for parts out of range. */
+  try_make_timestamp_ntz(years: Argument, months: Argument, days: Argument, hours: Argument, mins: Argument, secs: Argument, options: { timezone?: Argument }): Column;
   /** A calendar interval, which may hold both months and days. */
-  make_interval(
-    years?: Argument,
-    months?: Argument,
-    weeks?: Argument,
-    days?: Argument,
-    hours?: Argument,
-    mins?: Argument,
-    secs?: Argument,
-  ): Column;
+  make_interval(years?: Argument, months?: Argument, weeks?: Argument, days?: Argument, hours?: Argument, mins?: Argument, secs?: Argument): Column;
+  /** A calendar interval, which may hold both months and days. */
+  make_interval(options: { years?: Argument; months?: Argument; weeks?: Argument; days?: Argument; hours?: Argument; mins?: Argument; secs?: Argument }): Column;
   /** Like `make_interval`, but null on overflow. */
-  try_make_interval(
-    years?: Argument,
-    months?: Argument,
-    weeks?: Argument,
-    days?: Argument,
-    hours?: Argument,
-    mins?: Argument,
-    secs?: Argument,
-  ): Column;
+  try_make_interval(years?: Argument, months?: Argument, weeks?: Argument, days?: Argument, hours?: Argument, mins?: Argument, secs?: Argument): Column;
+  /** Like `make_interval`, but null on overflow. */
+  try_make_interval(options: { years?: Argument; months?: Argument; weeks?: Argument; days?: Argument; hours?: Argument; mins?: Argument; secs?: Argument }): Column;
   /** An interval of days and time. */
   make_dt_interval(days?: Argument, hours?: Argument, mins?: Argument, secs?: Argument): Column;
+  /** An interval of days and time. */
+  make_dt_interval(options: { days?: Argument; hours?: Argument; mins?: Argument; secs?: Argument }): Column;
   /** An interval of years and months. */
   make_ym_interval(years?: Argument, months?: Argument): Column;
+  /** An interval of years and months. */
+  make_ym_interval(options: { years?: Argument; months?: Argument }): Column;
   /** The time window, such as of '10 minutes', that holds the time: a struct of `start` and `end` to group by. */
   window(timeColumn: Argument, windowDuration: Operand, slideDuration?: Operand, startTime?: Operand): Column;
+  /** The time window, such as of '10 minutes', that holds the time: a struct of `start` and `end` to group by. */
+  window(timeColumn: Argument, windowDuration: Operand, options: { slideDuration?: Operand; startTime?: Operand }): Column;
   /** The last instant of a time window. */
   window_time(window: Argument): Column;
   /** An array of the arguments. */
@@ -583,6 +629,8 @@ export interface BuiltinFunctions {
   array_max(col: Argument): Column;
   /** Sorts upward with nulls first, or downward with nulls last. */
   sort_array(col: Argument, asc?: Operand): Column;
+  /** Sorts upward with nulls first, or downward with nulls last. */
+  sort_array(col: Argument, options: { asc?: Operand }): Column;
   /** The elements in a random order. A partition that is computed again gets a new one. */
   shuffle(col: Argument): Column;
   /** The `length` elements from `start`, which counts from 1, or from the end if it is negative. */
@@ -593,6 +641,8 @@ export interface BuiltinFunctions {
   array_repeat(col: Argument, count: Argument): Column;
   /** Joins strings with a delimiter. Nulls are skipped, unless they have a replacement. */
   array_join(col: Argument, delimiter: Operand, nullReplacement?: Operand): Column;
+  /** Joins strings with a delimiter. Nulls are skipped, unless they have a replacement. */
+  array_join(col: Argument, delimiter: Operand, options: { nullReplacement?: Operand }): Column;
   /** An array of structs, each with the arrays' elements at one place. Shorter arrays give nulls. */
   arrays_zip(...cols: Argument[]): Column;
   /** An array's element, counted from 0, or null if there is none. */
@@ -605,6 +655,8 @@ export interface BuiltinFunctions {
   named_struct(...cols: Argument[]): Column;
   /** The integers, dates or timestamps from `start` to `stop`, both included. */
   sequence(start: Argument, stop: Argument, step?: Argument): Column;
+  /** The integers, dates or timestamps from `start` to `stop`, both included. */
+  sequence(start: Argument, stop: Argument, options: { step?: Argument }): Column;
   /** A map from keys and values in turn. Fails on a null or repeated key. */
   map(...cols: Argument[]): Column;
   /** A map from an array of keys and one of values. */
@@ -623,6 +675,8 @@ export interface BuiltinFunctions {
   map_concat(...cols: Argument[]): Column;
   /** Splits text into entries, and each entry into a key and a value, by two regular expressions. */
   str_to_map(text: Argument, pairDelim?: Argument, keyValueDelim?: Argument): Column;
+  /** Splits text into entries, and each entry into a key and a value, by two regular expressions. */
+  str_to_map(text: Argument, options: { pairDelim?: Argument; keyValueDelim?: Argument }): Column;
   /** Applies a function of an element, and perhaps its index, to each element. */
   transform(col: Argument, f: Lambda): Column;
   /** The elements for which a function of the element, and perhaps its index, is true. */
@@ -634,11 +688,17 @@ export interface BuiltinFunctions {
   /** Folds the elements into one value, and passes that to `finish`. */
   aggregate(col: Argument, initialValue: Argument, merge: Lambda, finish?: Lambda): Column;
   /** Folds the elements into one value, and passes that to `finish`. */
+  aggregate(col: Argument, initialValue: Argument, merge: Lambda, options: { finish?: Lambda }): Column;
+  /** Folds the elements into one value, and passes that to `finish`. */
   reduce(col: Argument, initialValue: Argument, merge: Lambda, finish?: Lambda): Column;
+  /** Folds the elements into one value, and passes that to `finish`. */
+  reduce(col: Argument, initialValue: Argument, merge: Lambda, options: { finish?: Lambda }): Column;
   /** Applies a function to the two arrays' elements at each place. The shorter one gives nulls. */
   zip_with(left: Argument, right: Argument, f: Lambda): Column;
   /** Sorts upward with nulls last, or by a function of two elements that gives a negative, zero or positive INT. */
   array_sort(col: Argument, comparator?: Lambda): Column;
+  /** Sorts upward with nulls last, or by a function of two elements that gives a negative, zero or positive INT. */
+  array_sort(col: Argument, options: { comparator?: Lambda }): Column;
   /** Replaces each key by a function of the key and its value. */
   transform_keys(col: Argument, f: Lambda): Column;
   /** Replaces each value by a function of its key and the value. */
@@ -730,13 +790,23 @@ export interface BuiltinFunctions {
   /** The first value seen. After a shuffle, the order of rows is not fixed. */
   first(col: Argument, ignoreNulls?: Operand): Column;
   /** The first value seen. After a shuffle, the order of rows is not fixed. */
+  first(col: Argument, options: { ignoreNulls?: Operand }): Column;
+  /** The first value seen. After a shuffle, the order of rows is not fixed. */
   first_value(col: Argument, ignoreNulls?: Operand): Column;
+  /** The first value seen. After a shuffle, the order of rows is not fixed. */
+  first_value(col: Argument, options: { ignoreNulls?: Operand }): Column;
   /** The last value seen. After a shuffle, the order of rows is not fixed. */
   last(col: Argument, ignoreNulls?: Operand): Column;
   /** The last value seen. After a shuffle, the order of rows is not fixed. */
+  last(col: Argument, options: { ignoreNulls?: Operand }): Column;
+  /** The last value seen. After a shuffle, the order of rows is not fixed. */
   last_value(col: Argument, ignoreNulls?: Operand): Column;
+  /** The last value seen. After a shuffle, the order of rows is not fixed. */
+  last_value(col: Argument, options: { ignoreNulls?: Operand }): Column;
   /** Some value of the group. */
   any_value(col: Argument, ignoreNulls?: Operand): Column;
+  /** Some value of the group. */
+  any_value(col: Argument, options: { ignoreNulls?: Operand }): Column;
   /** Whether every value is true. */
   bool_and(col: Argument): Column;
   /** Whether every value is true. */
@@ -803,6 +873,8 @@ export interface BuiltinFunctions {
   regr_count(y: Argument, x: Argument): Column;
   /** The exact percentile, or an array of them, interpolated between values. A percentage is from 0 to 1. */
   percentile(col: Argument, percentage: Operand, frequency?: Argument): Column;
+  /** The exact percentile, or an array of them, interpolated between values. A percentage is from 0 to 1. */
+  percentile(col: Argument, percentage: Operand, options: { frequency?: Argument }): Column;
   /** The middle value, or the mean of the two in the middle. */
   median(col: Argument): Column;
   /** In SQL, with WITHIN GROUP (ORDER BY x): the interpolated percentile of x. */
@@ -812,15 +884,27 @@ export interface BuiltinFunctions {
   /** The smallest value that reaches the percentile, or an array of them. Here it is exact, whatever the accuracy. */
   percentile_approx(col: Argument, percentage: Operand, accuracy?: Operand): Column;
   /** The smallest value that reaches the percentile, or an array of them. Here it is exact, whatever the accuracy. */
+  percentile_approx(col: Argument, percentage: Operand, options: { accuracy?: Operand }): Column;
+  /** The smallest value that reaches the percentile, or an array of them. Here it is exact, whatever the accuracy. */
   approx_percentile(col: Argument, percentage: Operand, accuracy?: Operand): Column;
+  /** The smallest value that reaches the percentile, or an array of them. Here it is exact, whatever the accuracy. */
+  approx_percentile(col: Argument, percentage: Operand, options: { accuracy?: Operand }): Column;
   /** The most frequent value. Of several, the lowest. */
   mode(col?: Argument, deterministic?: Operand): Column;
+  /** The most frequent value. Of several, the lowest. */
+  mode(options: { col?: Argument; deterministic?: Operand }): Column;
   /** An estimate of the number of distinct values, by HyperLogLog, with a relative error of about `rsd`: 0.05 unless given. */
   approx_count_distinct(col: Argument, rsd?: Operand): Column;
+  /** An estimate of the number of distinct values, by HyperLogLog, with a relative error of about `rsd`: 0.05 unless given. */
+  approx_count_distinct(col: Argument, options: { rsd?: Operand }): Column;
   /** Joins the strings that are not null. In SQL, WITHIN GROUP (ORDER BY …) sets their order. */
   listagg(col: Argument, delimiter?: Operand): Column;
   /** Joins the strings that are not null. In SQL, WITHIN GROUP (ORDER BY …) sets their order. */
+  listagg(col: Argument, options: { delimiter?: Operand }): Column;
+  /** Joins the strings that are not null. In SQL, WITHIN GROUP (ORDER BY …) sets their order. */
   string_agg(col: Argument, delimiter?: Operand): Column;
+  /** Joins the strings that are not null. In SQL, WITHIN GROUP (ORDER BY …) sets their order. */
+  string_agg(col: Argument, options: { delimiter?: Operand }): Column;
   /** The row's place in its window partition, from 1. */
   row_number(): Column;
   /** The row's rank. Ties share a rank and leave a gap after it. */
@@ -833,10 +917,16 @@ export interface BuiltinFunctions {
   cume_dist(): Column;
   /** Which of `n` equal groups the row falls in, from 1. */
   ntile(n?: Operand): Column;
-  /** The value `offset` rows before this one, or the fallback if there is no such row. */
-  lag(col: Argument, offset?: Operand, fallback?: Operand): Column;
-  /** The value `offset` rows after this one, or the fallback if there is no such row. */
-  lead(col: Argument, offset?: Operand, fallback?: Operand): Column;
+  /** Which of `n` equal groups the row falls in, from 1. */
+  ntile(options: { n?: Operand }): Column;
+  /** The value `offset` rows before this one, or the default if there is no such row. */
+  lag(col: Argument, offset?: Operand, defaultValue?: Operand): Column;
+  /** The value `offset` rows before this one, or the default if there is no such row. */
+  lag(col: Argument, options: { offset?: Operand; default?: Operand }): Column;
+  /** The value `offset` rows after this one, or the default if there is no such row. */
+  lead(col: Argument, offset?: Operand, defaultValue?: Operand): Column;
+  /** The value `offset` rows after this one, or the default if there is no such row. */
+  lead(col: Argument, options: { offset?: Operand; default?: Operand }): Column;
   /** The value in the frame's row number `offset`, from 1. */
   nth_value(col: Argument, offset: Operand): Column;
   /** A row for each element of an array, or each entry of a map. */
@@ -856,9 +946,15 @@ export interface BuiltinFunctions {
   /** A uniform random number from 0 up to 1. With a seed, the values are Spark's. */
   rand(seed?: Operand): Column;
   /** A uniform random number from 0 up to 1. With a seed, the values are Spark's. */
+  rand(options: { seed?: Operand }): Column;
+  /** A uniform random number from 0 up to 1. With a seed, the values are Spark's. */
   random(seed?: Operand): Column;
+  /** A uniform random number from 0 up to 1. With a seed, the values are Spark's. */
+  random(options: { seed?: Operand }): Column;
   /** A random number from the standard normal distribution. */
   randn(seed?: Operand): Column;
+  /** A random number from the standard normal distribution. */
+  randn(options: { seed?: Operand }): Column;
   /** A unique id: the partition's number times 2^33, plus the row's place in it. */
   monotonically_increasing_id(): Column;
   /** The number of the partition that the row is in. */

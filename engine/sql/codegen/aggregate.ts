@@ -43,7 +43,7 @@ export function aggregateOver(
     return safe ? sql : `CASE WHEN ${filter} THEN ${sql} END`;
   });
   return {
-    buffers: definition.buffers(nameArguments(definition.params, args), aggregator, info),
+    buffers: definition.buffers(nameArguments(definition.params, args), aggregator, { ...info, isWindow: over !== "" }),
     result: (columns) =>
       typed(
         share(columns, (...names) => definition.result?.(info, ...names) ?? names[0] ?? "NULL"),

@@ -18,6 +18,8 @@ export function intervalParts(sql: string): [string, string, string] {
 }
 
 export function negatedSql({ sql, type }: Typed): string {
+  // DuckDB widens the negative of the smallest integer, where Spark fails.
+  if (isIntegral(type)) return `(${typed("0", type)} - ${sql})`;
   if (type.kind !== "calendarInterval") return `(- ${sql})`;
   return share([sql], (value) => unlessNull([value], struct(intervalParts(value).map((part) => `- ${part}`))));
 }

@@ -31,7 +31,17 @@ function windowClause({ partitionBy, orderBy, frame }: WindowCall, framed: boole
   if (orderBy.length > 0) clauses.push(`ORDER BY ${orderBy.map((order) => orderSql(order, context)).join(", ")}`);
   if (framed) {
     const onDates = frame.unit === "range" && orderBy.some(({ child }) => isDatetime(child.type));
-    clauses.push(`${frame.unit} BETWEEN ${boundSql(frame.start, onDates)} AND ${boundSql(frame.end, onDates)}`);
+    // DuckDB's parser refuses an empty frame that has CURRENT ROW on the wrong side.
+    const zero = onDates ? "to_days(0)" : "0";
+    const start =
+      frame.start.kind === "currentRow" && frame.end.kind === "preceding"
+        ? `${zero} PRECEDING`
+        : boundSql(frame.start, onDates);
+    const end =
+      frame.end.kind === "currentRow" && frame.start.kind === "following"
+        ? `${zero} FOLLOWING`
+        : boundSql(frame.end, onDates);
+    clauses.push(`${frame.unit} BETWEEN ${start} AND ${end}`);
   }
   return clauses.join(" ");
 }

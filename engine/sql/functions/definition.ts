@@ -115,7 +115,11 @@ export interface Buffer {
 }
 
 export interface AggregateSpec<P extends Signature> extends Valued<P> {
-  buffers(args: ArgumentSql<P>, over: Aggregator, call: CallInfo<P>): readonly Buffer[];
+  buffers(
+    args: ArgumentSql<P>,
+    over: Aggregator,
+    call: CallInfo<P> & { readonly isWindow: boolean },
+  ): readonly Buffer[];
   /** The value, from the SQL of the buffers. By default, the first buffer. */
   result?(call: CallInfo<P>, ...buffers: string[]): string;
   /** Takes WITHIN GROUP (ORDER BY …), by giving the arguments with that order among them. */

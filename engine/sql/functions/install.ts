@@ -74,12 +74,14 @@ function inputsOf(chunk: DuckDBDataChunk["chunk"]): Input[] {
 
 function runRoutine([first, ...inputs]: readonly Input[], count: number, output: Vector): void {
   if (first === undefined || count === 0) return;
-  const { gives, run, takesNulls } = ROUTINES[valueReader(first.vector, first.type, 1)(0) as RoutineName];
+  const { gives, run } = ROUTINES[valueReader(first.vector, first.type, 1)(0) as RoutineName];
   const readers = inputs.map(({ vector, type }) => valueReader(vector, type, count));
-  const results: Value[] = [];
+  const results = Array<Value>(count);
+  const args: Value[] = readers.map(() => null);
   for (let row = 0; row < count; row++) {
-    const args = readers.map((read) => read(row));
-    results.push(!takesNulls && args.includes(null) ? null : (run(...(args as never[])) ?? null));
+    let hasNull = false;
+    for (let at = 0; at < args.length && !hasNull; at++) hasNull = (args[at] = readers[at]?.(row) ?? null) === null;
+    results[row] = hasNull ? null : (run(...(args as never[])) ?? null);
   }
   writeVector(output, gives, results);
 }

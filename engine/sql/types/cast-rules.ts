@@ -50,9 +50,15 @@ export function checkCast(from: DataType, to: DataType, text: string, position?:
   if (canCast(from, to)) return;
   const problem = `Cannot resolve "${text}" due to data type mismatch: cannot cast "${sqlTypeName(from)}" to "${sqlTypeName(to)}".`;
   const options = { name: "AnalysisException", position };
+  if (castsWithoutAnsi(from, to)) throw new SparkError("DATATYPE_MISMATCH.CAST_WITH_CONF_SUGGESTION", problem, options);
   const helper = suggestedFunction(from, to);
   if (helper === undefined) throw new SparkError("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION", problem, options);
   throw new SparkError("DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION", `${problem} Use \`${helper}\` instead.`, options);
+}
+
+function castsWithoutAnsi(from: DataType, to: DataType): boolean {
+  if (to.kind === "boolean") return from.kind === "date" || from.kind === "timestamp";
+  return (from.kind === "boolean" && to.kind === "timestamp") || (isIntegral(from) && to.kind === "binary");
 }
 
 function suggestedFunction(from: DataType, to: DataType): string | undefined {

@@ -67,6 +67,6 @@ function invalidPattern(pattern: string, text: string): SparkError {
   const hint = text.startsWith("Y") ? " Y is the year of the ISO week: for the calendar year, use y." : "";
   const errorClass = LEGACY_LETTERS.includes(text.charAt(0))
     ? "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION"
-    : "INVALID_DATETIME_PATTERN.WITH_SUGGESTION";
+    : `INVALID_DATETIME_PATTERN.${/^[ABnNpec]/.test(text) ? "ILLEGAL_CHARACTER" : "WITH_SUGGESTION"}`;
   return new SparkError(errorClass, `The datetime pattern '${pattern}' cannot have ${text}.${hint}`);
 }

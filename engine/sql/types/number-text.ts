@@ -1,7 +1,11 @@
 // Floating-point numbers as Java reads and writes them.
+import { rescale } from "./decimal.ts";
+
 const FLOAT_TEXT = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?(?=[fd]?$)/i;
 const INFINITY_TEXT = /^[+-]?inf(inity)?$/i;
 const FLOAT_DIGITS = 9;
+const FLOAT_BITS = 24;
+const DOUBLE_BITS = 53;
 
 /** Takes spaces and control characters off both ends, as Spark's casts do. */
 export function trimControls(text: string): string {
@@ -23,16 +27,35 @@ export function parseDouble(text: string): number | undefined {
 
 /** "100.0", "1.0E7", "1.5E-4". */
 export function doubleText(value: number): string {
-  if (!Number.isFinite(value)) return String(value);
-  if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
-  const withPoint = (digits: string): string => (digits.includes(".") ? digits : `${digits}.0`);
-  if (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e7) return withPoint(String(value));
-  const [digits = "", exponent] = value.toExponential().split("e");
-  return `${withPoint(digits)}E${Number(exponent)}`;
+  return value === Number.MIN_VALUE
+    ? "4.9E-324"
+    : javaText(value, wholeDigits(value, DOUBLE_BITS) ?? value.toExponential());
 }
 
 export function floatText(value: number): string {
-  return doubleText(shortestFloat(value));
+  const float = Math.fround(value);
+  return javaText(float, wholeDigits(float, FLOAT_BITS) ?? shortestFloat(float).toExponential());
+}
+
+function javaText(value: number, scientific: string): string {
+  if (!Number.isFinite(value)) return String(value);
+  if (value === 0) return Object.is(value, -0) ? "-0.0" : "0.0";
+  const withPoint = (digits: string): string => (digits.includes(".") ? digits : `${digits}.0`);
+  if (Math.abs(value) >= 1e-3 && Math.abs(value) < 1e7) return withPoint(String(Number(scientific)));
+  const [digits = "", exponent] = scientific.split("e");
+  return `${withPoint(digits)}E${Number(exponent)}`;
+}
+
+/** Java 17 writes a whole number below 2^63 with every digit but those that are sure not to matter. */
+function wholeDigits(value: number, bits: number): string | undefined {
+  const size = Math.abs(value);
+  if (!(size >= 2 ** bits && size < 2 ** 63)) return undefined;
+  const whole = BigInt(size);
+  const spareBits = whole.toString(2).length - bits - 2;
+  const dropped = String(2 ** Math.max(spareBits, 0)).length - 1;
+  const digits = String(rescale(whole, -dropped));
+  const mantissa = `${digits.charAt(0)}.${digits.slice(1)}`.replace(/\.?0*$/, "");
+  return `${value < 0 ? "-" : ""}${mantissa}e${digits.length - 1 + dropped}`;
 }
 
 /** The double with the fewest digits that rounds to this float. */

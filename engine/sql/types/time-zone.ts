@@ -14,10 +14,11 @@ const DAY = 86_400;
 const MAX_OFFSET = 18 * 3600;
 const MAX_DATE_SECONDS = 8e12;
 const UTC_NAME = /^(Z|UT|(Etc\/)?(UTC|GMT|UCT|Zulu|Universal))$/;
+const FIXED_NAMES = new Map(Object.entries({ EST: "-5", MST: "-7", HST: "-10" }));
 const OFFSET = /^(?:UTC|GMT|UT)?([+-])(?:(\d\d?)(?::(\d\d?)(?::(\d\d))?)?|(\d\d)(\d\d)(\d\d)?)$/;
 
 export const findZone = memoize((name): Zone | null => {
-  const fixed = UTC_NAME.test(name) ? 0 : offsetSeconds(name);
+  const fixed = UTC_NAME.test(name) ? 0 : offsetSeconds(FIXED_NAMES.get(name) ?? name);
   if (fixed !== undefined) return Math.abs(fixed) > MAX_OFFSET ? null : { fixed, offsetAt: () => fixed };
   try {
     return regionZone(new Intl.DateTimeFormat("en-US", { timeZone: name, timeZoneName: "longOffset" }));

@@ -23,10 +23,11 @@ import { duckType } from "../../types/duck-type.ts";
 import { constantValue } from "../constants.ts";
 import { type AggregateFunction, type Aggregator, type Buffer, type Family, aggregate } from "../definition.ts";
 import { calledAs, ordered } from "../helpers.ts";
-import { ANY, INTEGRAL, NUMERIC, constant, defaulted, oneOf, rest } from "../parameters.ts";
+import { ANY, INTEGRAL, NUMERIC, constant, defaulted, oneOf, rest, typeClass } from "../parameters.ts";
 import { scaledSql } from "./arithmetic.ts";
 
-const SUMMABLE = oneOf(NUMERIC, YEAR_MONTH_INTERVAL, DAY_TIME_INTERVAL);
+const AS_SECONDS = typeClass("TIMESTAMP", ({ kind }) => (kind === "timestamp" ? DOUBLE : undefined));
+const SUMMABLE = oneOf(NUMERIC, YEAR_MONTH_INTERVAL, DAY_TIME_INTERVAL, AS_SECONDS);
 const WIDE_INTEGER = decimal(38, 0);
 const IGNORE_NULLS = defaulted(constant(BOOLEAN), false);
 
@@ -128,16 +129,21 @@ function positional(name: "first" | "last", doc: string, aliases: readonly strin
     params: { col: ANY, ignoreNulls: IGNORE_NULLS },
     returns: ({ col }) => col.type,
     display: ({ col }, called) => `${called}(${col})`,
-    buffers: ({ col }, over, { args, type }) => [
-      {
-        type: structOf([field("value", type)]),
-        update: over(
-          `${name}(${struct([col])})`,
-          constantValue(args.ignoreNulls) === true ? `${col} IS NOT NULL` : undefined,
-        ),
-        merge: (column) => `${name}(${column}) FILTER (WHERE ${column} IS NOT NULL)`,
-      },
-    ],
+    buffers: ({ col }, over, { args, type, isWindow }) => {
+      const ignoresNulls = constantValue(args.ignoreNulls) === true;
+      // Over a window DuckDB reads these names as first_value and last_value, which take no FILTER.
+      const update =
+        ignoresNulls && isWindow
+          ? over(`${name}(${ifElse(`${col} IS NOT NULL`, struct([col]))} IGNORE NULLS)`)
+          : over(`${name}(${struct([col])})`, ignoresNulls ? `${col} IS NOT NULL` : undefined);
+      return [
+        {
+          type: structOf([field("value", type)]),
+          update,
+          merge: (column) => `${name}(${column}) FILTER (WHERE ${column} IS NOT NULL)`,
+        },
+      ];
+    },
     result: (_, seen) => fieldOf(seen, 0),
   });
 }

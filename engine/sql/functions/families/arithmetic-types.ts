@@ -42,8 +42,9 @@ export function typeArithmetic(operator: Operator, leftArg: Expression, rightArg
   const typing = temporal ? typeTemporal(operator, left, right, site) : typeNumeric(operator, left, right);
   if (typing !== undefined) return typing;
   const problem = `The operator \`${operator}\` cannot take "${sqlTypeName(left)}" and "${sqlTypeName(right)}".`;
-  const same = left.kind === right.kind || (!temporal && widerType(left, right) !== undefined);
-  return site.mismatch(same ? "BINARY_OP_WRONG_TYPE" : "BINARY_OP_DIFF_TYPES", problem);
+  if (operator !== "div" && isInterval(left) && isInterval(right))
+    return site.mismatch("UNEXPECTED_INPUT_TYPE", problem);
+  return site.mismatch(left.kind === right.kind ? "BINARY_OP_WRONG_TYPE" : "BINARY_OP_DIFF_TYPES", problem);
 }
 
 function typeNumeric(operator: Operator, left: DataType, right: DataType): Typing | undefined {
@@ -101,11 +102,11 @@ function typeTemporal(operator: Operator, left: DataType, right: DataType, site:
 function typeShift(base: DataType, amount: DataType, site: Site): Typing | undefined {
   if (isInterval(amount) && (base.kind === amount.kind || base.kind === "null"))
     return uniform(widerType(base, amount) ?? amount);
+  if (isDatetime(base) && amount.kind === "null") return typeShift(base, DAY_TIME_INTERVAL, site);
   if (base.kind === "date" && !isInterval(amount)) {
-    const isDays = amount.kind === "null" || amount.kind === "string" || (isIntegral(amount) && amount.kind !== "long");
+    const isDays = amount.kind === "string" || (isIntegral(amount) && amount.kind !== "long");
     return isDays ? { left: DATE, right: INTEGER, result: DATE } : unexpectedType(amount, "an INT of days", site);
   }
-  if (isDatetime(base) && amount.kind === "null") return { left: base, right: DAY_TIME_INTERVAL, result: base };
   if (!isInterval(amount)) return undefined;
   if (base.kind === "string" && amount.kind !== "yearMonthInterval") return { left: base, right: amount, result: base };
   if (!isDatetime(base)) return undefined;
@@ -115,8 +116,8 @@ function typeShift(base: DataType, amount: DataType, site: Site): Typing | undef
 
 function typeDifference(left: DataType, right: DataType): Typing | undefined {
   if (isInterval(left) && right.kind === "null") return uniform(left);
-  const moment = (type: DataType): boolean => isDatetime(type) || type.kind === "string";
-  const common = (moment(left) || left.kind === "null") && moment(right) ? widerType(left, right) : undefined;
+  const moment = (type: DataType): boolean => isDatetime(type) || type.kind === "string" || type.kind === "null";
+  const common = moment(left) && moment(right) ? widerType(left, right) : undefined;
   if (common === undefined) return undefined;
   return { left: common, right: common, result: common.kind === "date" ? dayTimeInterval("day") : DAY_TIME_INTERVAL };
 }

@@ -8,8 +8,10 @@ import {
   DOUBLE,
   type DataType,
   LONG,
+  MAX_PRECISION,
   TIMESTAMP,
   YEAR_MONTH_INTERVAL,
+  decimal,
   isDatetime,
   isFloating,
   isIntegral,
@@ -41,18 +43,14 @@ function byZero(operator: Operator, type: DataType, onError: OnError): string {
   return onError(errorClass, "Division by zero. Use `try_divide` to get NULL instead.");
 }
 
-function uncheckedSql(
-  operator: Operator,
-  left: Typed,
-  right: Typed,
-  { type, timeZone }: Pick<Call, "type" | "timeZone">,
-): string {
+function uncheckedSql(operator: Operator, left: Typed, right: Typed, { args, type, timeZone }: Call): string {
+  const isKnownDivisor = (constantNumber(args.right) ?? -1) !== -1;
   if (left.type.kind === "decimal" && right.type.kind === "decimal") {
-    const result = type.kind === "decimal" ? type : ({ kind: "decimal", precision: 38, scale: 0 } as const);
+    const result = type.kind === "decimal" ? type : decimal(MAX_PRECISION, 0);
     return decimalSql(operator, { ...left, type: left.type }, { ...right, type: right.type }, result);
   }
   if (operator === "div") return `${left.sql} // ${right.sql}`;
-  if (operator === "%") return remainderSql(left, right.sql);
+  if (operator === "%") return isKnownDivisor ? `${left.sql} % ${right.sql}` : remainderSql(left, right.sql);
   if (operator === "*" || operator === "/") {
     if (isInterval(left.type)) return scaledSql(operator, left, right);
     return isInterval(right.type) ? scaledSql(operator, right, left) : `${left.sql} ${operator} ${right.sql}`;
@@ -164,12 +162,7 @@ export const ARITHMETIC: Family = {
     doc: "The remainder, made positive if the divisor is. Useful for turning a hash into a bucket.",
     params: PAIR,
     coerce: ({ left, right }, site) => typeArithmetic("%", left, right, site),
-    returns: ({ left, right }, site) => {
-      const { result } = typeArithmetic("%", left, right, site);
-      return result.kind === "decimal"
-        ? typeArithmetic("%", right, { ...right, type: wholeOf(right.type, result.scale) }, site).result
-        : result;
-    },
+    returns: ({ left, right }, site) => typeArithmetic("%", left, right, site).result,
     nulls: "partial",
     sql: (args, call) =>
       share([`(${arithmeticSql("%", args, call, raise)})`], (rest) => {
@@ -211,9 +204,3 @@ export const ARITHMETIC: Family = {
     sql: ({ col }) => `abs(${col})`,
   }),
 };
-
-function wholeOf(type: DataType, scale: number): DataType {
-  return type.kind === "decimal"
-    ? { ...type, precision: Math.min(38, type.precision - type.scale + scale), scale }
-    : type;
-}

@@ -79,9 +79,10 @@ function extreme(name: "min" | "max", doc: string): ScalarFunction {
 
 /** `arrays_zip` names a field after its column, or else by its place. */
 function zippedName(arg: Expression, index: number): string {
-  return "name" in arg && arg.kind !== "call" && arg.kind !== "aggregateCall" && arg.kind !== "windowCall"
-    ? arg.name
-    : String(index);
+  if (arg.kind === "attribute" || arg.kind === "alias" || arg.kind === "field") return arg.name;
+  // A field of an array of structs is a `transform` that reads it.
+  const [, reader] = arg.kind === "call" ? arg.args : [];
+  return reader?.kind === "lambda" && reader.body.kind === "field" ? reader.body.name : String(index);
 }
 
 function insertSql(list: string, pos: string, value: string): string {

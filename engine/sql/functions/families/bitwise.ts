@@ -20,7 +20,10 @@ function bitwise(symbol: string, doc: string, sql: (left: string, right: string)
       const common = commonType([left, right], site, "BINARY_OP_DIFF_TYPES");
       const type = common.kind === "null" ? INTEGER : common;
       if (!isIntegral(type))
-        site.mismatch("BINARY_OP_WRONG_TYPE", `\`${symbol}\` takes integers, not "${sqlTypeName(type)}".`);
+        site.mismatch(
+          left.type.kind === right.type.kind ? "BINARY_OP_WRONG_TYPE" : "BINARY_OP_DIFF_TYPES",
+          `\`${symbol}\` takes integers, not "${sqlTypeName(type)}".`,
+        );
       return { left: type, right: type };
     },
     returns: ({ left }) => left.type,

@@ -52,8 +52,7 @@ export const CONDITIONAL: Family = {
     params: { parts: rest(ANY, 2) },
     coerce: ({ parts }, site) => {
       const { conditions, values, otherwise } = branchesOf(parts);
-      for (const { type } of conditions)
-        if (type.kind !== "boolean" && type.kind !== "null") unexpectedType(type, "a BOOLEAN condition", site);
+      for (const { type } of conditions) if (type.kind !== "boolean") unexpectedType(type, "a BOOLEAN condition", site);
       const type = commonType([...values, otherwise], site);
       return { parts: parts.map((_, index) => (index % 2 === 0 && index < conditions.length * 2 ? BOOLEAN : type)) };
     },

@@ -96,6 +96,8 @@ function partOf(field: Expression, { type }: Expression): Part | undefined {
 const datePart = scalar({
   doc: "A field of a date, timestamp or interval, such as 'year', 'week', 'dow' or 'second'.",
   aliases: ["datepart"],
+  display: ({ field, source }, name) =>
+    name === "date_part" ? `${name}(${field}, ${source})` : `${name}(${field} FROM ${source})`,
   params: { field: constant(STRING), source: oneOf(ANY_TIMESTAMP, DATE, INTERVAL) },
   returns: ({ field, source }, site) =>
     partOf(field, source)?.type ??
@@ -136,5 +138,5 @@ export const DATE_FIELDS: Family = {
   minute: ofTime("minute", "The minute."),
   second: ofTime("second", "The whole second."),
   date_part: datePart,
-  extract: { ...datePart, aliases: [], display: ({ field, source }) => `extract(${field} FROM ${source})` },
+  extract: { ...datePart, aliases: [] },
 };

@@ -242,10 +242,10 @@ export const DISTRIBUTIONS: Family = {
       ]),
     ],
     returns: STRING,
-    display: ({ col, delimiter, order }, name) => {
+    display: ({ col, delimiter, order }) => {
       const [keys, directions] = alternate(order);
       const clause = ` WITHIN GROUP (ORDER BY ${keys.map((key, index) => `${key} ${directions[index]}`).join(", ")})`;
-      return `${name}(${col}, ${delimiter})${order.length === 0 ? "" : clause}`;
+      return `listagg(${col}, ${delimiter})${order.length === 0 ? "" : clause}`;
     },
     buffers: ({ col, order }, over, { args }) => {
       const keys = order.map((sql, index) => orderKeySql(sql, args.order[index]?.type ?? NULL));

@@ -91,7 +91,8 @@ export const FORMATTING: Family = {
     },
     returns: STRING,
     display: ({ col, format }, _, [type]) => {
-      if (type?.kind === "binary") return format === "utf-8" ? `decode(${col}, UTF-8)` : `${format}(${col})`;
+      if (type?.kind === "binary")
+        return format.toLowerCase() === "utf-8" ? `decode(${col}, ${format})` : `${format}(${col})`;
       return `${type?.kind === "timestamp" ? "date_format" : "to_char"}(${col}, ${format})`;
     },
     sql: ({ col, format }, { args, timeZone }) => {

@@ -1,3 +1,4 @@
+import { duckType } from "../../types/duck-type.ts";
 import { refuseOtherOptions, toOptions } from "../../../sources/options.ts";
 import { routine, typeArgument } from "../../codegen/routine.ts";
 import { quote } from "../../codegen/sql-text.ts";
@@ -62,8 +63,11 @@ function reader(
     },
     nulls: "maybe",
     display: ({ col }, called) => `${called}(${col})`,
-    sql: ({ col }, { args, type, timeZone }) =>
-      `CAST(${routine(name, col, typeArgument(type), quote(optionsJson(args.options, timeZone)))} AS JSON)`,
+    sql: ({ col }, { args, type, timeZone }) => {
+      const json = routine(name, col, typeArgument(type), quote(optionsJson(args.options, timeZone)));
+      // Bytes arrive as escapes, which only a cast from VARCHAR reads.
+      return `CAST(CAST(${json} AS JSON) AS ${duckType(type).replaceAll("BLOB", "VARCHAR")})`;
+    },
   });
 }
 

@@ -18,6 +18,13 @@ import { checkedMap, mapFromPairs, pairsOf } from "./maps.ts";
 const OVER_ARRAY = { col: ARRAY, f: LAMBDA };
 const OVER_MAP = { col: MAP, f: LAMBDA };
 
+/** Spark names a column after the lambdas that stand in for missing ones. */
+const named = (text: string): string => text.replaceAll("#", "namedlambdavariable()");
+const IDENTITY_TEXT = named("lambdafunction(#, #)");
+const NULLS_LAST_TEXT = named(
+  "lambdafunction((IF(((# IS NULL) AND (# IS NULL)), 0, (IF((# IS NULL), 1, (IF((# IS NULL), -1, (IF((# < #), -1, (IF((# > #), 1, 0)))))))))), #, #)",
+);
+
 const maybe = (type: DataType): LambdaParameter => ({ type, nullable: true });
 const element = (col: Expression): LambdaParameter => ({ type: elementType(col), nullable: holdsNulls(col) });
 const whenNull = ({ col }: { col: Expression }): boolean => col.nullable;
@@ -100,6 +107,8 @@ export const LAMBDAS: Family = {
     coerce: ({ initialValue, merge }, site) => ({ merge: giving(initialValue.type, merge, site) }),
     returns: ({ initialValue, finish }) => (finish ?? initialValue).type,
     nulls: "maybe",
+    display: ({ col, initialValue, merge, finish = IDENTITY_TEXT }, name) =>
+      `${name}(${col}, ${initialValue}, ${merge}, ${finish})`,
     sql: ({ col, initialValue, merge, finish }, { args, variable }) => {
       // DuckDB's fold has one type for the state and the elements, so each is a pair with one side empty.
       const state = (sql: string): string => struct([sql, typed("NULL", elementType(args.col))]);
@@ -138,6 +147,7 @@ export const LAMBDAS: Family = {
         : site.mismatch("UNEXPECTED_RETURN_TYPE", "The comparator must give an INT.");
     },
     nulls: whenNull,
+    display: ({ col, comparator = NULLS_LAST_TEXT }) => `array_sort(${col}, ${comparator})`,
     sql: ({ col, comparator }, { args, variable }) => {
       if (comparator === undefined) return sortedItems(col, elementType(args.col), "ASC", "LAST");
       // DuckDB cannot sort by a comparator, so each element is ranked by how many go before it.

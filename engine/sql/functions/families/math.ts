@@ -28,8 +28,8 @@ function unary(doc: string, sql: (value: string) => string): ScalarFunction {
 }
 
 /** Spark gives null where a logarithm has no value. */
-function logarithm(name: string, doc: string): ScalarFunction {
-  return unary(doc, (value) => ifElse(`${value} > 0`, `${name}(${value})`));
+function logarithm(value: string): string {
+  return ifElse(`${value} > 0`, routine("ln", value));
 }
 
 function binary(doc: string, sql: (left: string, right: string) => string): ScalarFunction {
@@ -52,13 +52,13 @@ export const MATH: Family = {
   exp: unary("e to this power.", (x) => routine("exp", x)),
   expm1: unary("e to this power, minus 1.", (x) => routine("expm1", x)),
   ln: {
-    ...logarithm("ln", "The natural logarithm, or null unless the number is above 0."),
+    ...unary("The natural logarithm, or null unless the number is above 0.", logarithm),
     display: (args) => `ln(${listed(args)})`,
   },
-  log10: logarithm("log10", "The logarithm to base 10, or null unless the number is above 0."),
-  log2: unary("The logarithm to base 2, or null unless the number is above 0.", (x) =>
-    ifElse(`${x} > 0`, `ln(${x}) / ln(2)`),
+  log10: unary("The logarithm to base 10, or null unless the number is above 0.", (x) =>
+    ifElse(`${x} > 0`, `log10(${x})`),
   ),
+  log2: unary("The logarithm to base 2, or null unless the number is above 0.", (x) => `${logarithm(x)} / ln(2)`),
   log1p: unary("The natural logarithm of 1 plus the number.", (x) => ifElse(`${x} > -1`, routine("log1p", x))),
   log: scalar({
     doc: "The logarithm of the second argument to the base of the first. With one argument, its natural logarithm.",
@@ -66,10 +66,7 @@ export const MATH: Family = {
     returns: DOUBLE,
     nulls: "partial",
     display: ({ base, col }) => (col === undefined ? `LOG(E(), ${base})` : `LOG(${base}, ${col})`),
-    sql: ({ base, col }) =>
-      col === undefined
-        ? ifElse(`${base} > 0`, `ln(${base})`)
-        : ifElse(`${base} > 0 AND ${col} > 0`, `ln(${col}) / ln(${base})`),
+    sql: ({ base, col }) => (col === undefined ? logarithm(base) : `${logarithm(col)} / ${logarithm(base)}`),
   }),
   power: {
     ...binary("The first number to the power of the second.", (x, y) =>
@@ -88,11 +85,13 @@ export const MATH: Family = {
   acos: unary("The inverse cosine, in radians.", (x) => `acos(${x})`),
   atan: unary("The inverse tangent, in radians.", (x) => `atan(${x})`),
   atan2: binary("The angle of the point (right, left), in radians.", (y, x) => `atan2(${y} + 0e0, ${x} + 0e0)`),
-  sinh: unary("The hyperbolic sine.", (x) => routine("sinh", x)),
-  cosh: unary("The hyperbolic cosine.", (x) => routine("cosh", x)),
+  sinh: unary("The hyperbolic sine.", (x) => `sinh(${x})`),
+  cosh: unary("The hyperbolic cosine.", (x) => `cosh(${x})`),
   tanh: unary("The hyperbolic tangent.", (x) => `tanh(${x})`),
-  asinh: unary("The inverse hyperbolic sine.", (x) => ifElse(`isinf(${x})`, x, `ln(${x} + sqrt(${x} * ${x} + 1))`)),
-  acosh: unary("The inverse hyperbolic cosine.", (x) => `ln(${x} + sqrt(${x} * ${x} - 1))`),
+  asinh: unary("The inverse hyperbolic sine.", (x) =>
+    ifElse(`isinf(${x})`, x, routine("ln", `${x} + sqrt(${x} * ${x} + 1)`)),
+  ),
+  acosh: unary("The inverse hyperbolic cosine.", (x) => routine("ln", `${x} + sqrt(${x} * ${x} - 1)`)),
   atanh: unary(
     "The inverse hyperbolic tangent.",
     (x) => `0.5e0 * (${routine("log1p", x)} - ${routine("log1p", `- ${x}`)})`,

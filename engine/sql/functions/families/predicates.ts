@@ -1,8 +1,8 @@
 import { orderKeySql } from "../../codegen/order-key.ts";
 import { ifElse } from "../../codegen/sql-text.ts";
 import type { Expression } from "../../tree/expression.ts";
-import { widestType } from "../../types/coercion.ts";
-import { BOOLEAN, DOUBLE, type DataType, FLOAT } from "../../types/data-type.ts";
+import { canCastImplicitly, widestType } from "../../types/coercion.ts";
+import { BOOLEAN, DOUBLE, type DataType, FLOAT, sameType } from "../../types/data-type.ts";
 import { type Family, type ScalarFunction, type Site, scalar } from "../definition.ts";
 import { anyNullable, commonType, infix, ordered } from "../helpers.ts";
 import { ANY, oneOf, rest } from "../parameters.ts";
@@ -21,11 +21,9 @@ function coercePair(
   { left, right }: { left: Expression; right: Expression },
   site: Site,
 ): { left: DataType; right: DataType } {
-  const renamed =
-    left.type.kind === "struct" || left.type.kind === "array"
-      ? { ...right, type: namedLike(right.type, left.type) }
-      : right;
-  const type = comparedType([left, renamed], site);
+  const type = sameType(namedLike(right.type, left.type), left.type)
+    ? ordered(left.type, site)
+    : comparedType([left, right], site);
   return { left: type, right: type };
 }
 
@@ -62,7 +60,12 @@ function connective(symbol: "AND" | "OR", doc: string): ScalarFunction {
   return scalar({
     doc,
     hidden: true,
-    params: BOOLEANS,
+    params: PAIR,
+    coerce: ({ left, right }, site) => {
+      if (canCastImplicitly(left.type, BOOLEAN) && canCastImplicitly(right.type, BOOLEAN)) return BOOLEANS;
+      const subclass = left.type.kind === right.type.kind ? "BINARY_OP_WRONG_TYPE" : "BINARY_OP_DIFF_TYPES";
+      return site.mismatch(subclass, `${symbol} takes two conditions.`);
+    },
     returns: BOOLEAN,
     nulls: ({ left, right }) => anyNullable([left, right]),
     display: infix(symbol),

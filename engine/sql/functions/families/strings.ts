@@ -64,11 +64,25 @@ function trimming(name: string, side: string, doc: string): ScalarFunction {
 function padding(name: "lpad" | "rpad", doc: string): ScalarFunction {
   return scalar({
     doc,
-    params: { col: TEXT_OR_BYTES, len: INTEGER, pad: defaulted(plain(STRING), " ") },
-    returns: ({ col }, site) =>
-      col.type.kind === "binary" ? site.fail("UNSUPPORTED_FEATURE", `\`${name}\` of BINARY is not supported.`) : STRING,
-    sql: ({ col, len, pad }) =>
-      ifElse(`${pad} = ''`, unlessNull([len], `left(${col}, greatest(${len}, 0))`), `${name}(${col}, ${len}, ${pad})`),
+    params: { col: TEXT_OR_BYTES, len: INTEGER, pad: optional(plain(TEXT_OR_BYTES)) },
+    coerce: ({ col, pad = col }) => (col.type.kind === pad.type.kind ? {} : { col: STRING, pad: STRING }),
+    returns: ({ col }) => col.type,
+    display: ({ col, len, pad }, _, [type]) =>
+      `${name}(${col}, ${len}, ${pad ?? (type?.kind === "binary" ? "X'00'" : " ")})`,
+    sql: ({ col, len, pad }, { type }) => {
+      const padded = (text: string, filler: string): string =>
+        ifElse(
+          `${filler} = ''`,
+          unlessNull([len], `left(${text}, greatest(${len}, 0))`),
+          `${name}(${text}, ${len}, ${filler})`,
+        );
+      if (type.kind === "string") return padded(col, pad ?? "' '");
+      return routine(
+        "encode",
+        padded(routine("bytesAsText", col), pad === undefined ? "chr(0)" : routine("bytesAsText", pad)),
+        "'ISO-8859-1'",
+      );
+    },
   });
 }
 

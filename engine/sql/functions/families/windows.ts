@@ -22,16 +22,17 @@ function ranking(name: string, returns: DataType, doc: string, shown = name.toUp
 function offsetBy(name: "lag" | "lead", doc: string): WindowFunction {
   return windowFunction({
     doc,
-    params: { col: ANY, offset: defaulted(constant(INTEGER), 1), fallback: defaulted(plain(ANY), null) },
-    coerce: ({ col, fallback }, site) => ({
-      fallback:
+    params: { col: ANY, offset: defaulted(constant(INTEGER), 1), default: defaulted(plain(ANY), null) },
+    coerce: ({ col, default: fallback }, site) => ({
+      default:
         widerType(col.type, fallback.type) === undefined
           ? unexpectedType(fallback.type, "a default of the column's type", site)
           : col.type,
     }),
     returns: ({ col }) => col.type,
     frame: "offset",
-    sql: ({ col, offset, fallback }, { over, nulls }) => `${name}(${col}, ${offset}, ${fallback}${nulls})${over}`,
+    sql: ({ col, offset, default: fallback }, { over, nulls }) =>
+      `${name}(${col}, ${offset}, ${fallback}${nulls})${over}`,
   });
 }
 
@@ -57,8 +58,8 @@ export const WINDOWS: Family = {
     frame: "running",
     sql: ({ n }, { over }) => `ntile(${n})${over}`,
   }),
-  lag: offsetBy("lag", "The value `offset` rows before this one, or the fallback if there is no such row."),
-  lead: offsetBy("lead", "The value `offset` rows after this one, or the fallback if there is no such row."),
+  lag: offsetBy("lag", "The value `offset` rows before this one, or the default if there is no such row."),
+  lead: offsetBy("lead", "The value `offset` rows after this one, or the default if there is no such row."),
   nth_value: windowFunction({
     doc: "The value in the frame's row number `offset`, from 1.",
     params: { col: ANY, offset: constant(INTEGER) },

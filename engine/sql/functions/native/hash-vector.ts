@@ -3,17 +3,11 @@ import { type DuckDBType, DuckDBTypeId } from "@duckdb/node-api";
 import duckdb, { type Vector } from "@duckdb/node-bindings";
 import { decimalReader, listsOf, rawData, stringsOf, validity, valueReader } from "./vectors.ts";
 
-/** The same 64-bit values, whole and as pairs of 32-bit words. */
-export interface Longs {
-  readonly whole: BigUint64Array;
-  readonly halves: Int32Array;
-}
-
 /** A running hash for each row. Each value is hashed with the hash so far as its seed. */
 export interface Hasher {
   readonly state: ArrayBufferView<ArrayBuffer>;
   int(row: number, value: number): void;
-  long(row: number, words: Longs, index: number): void;
+  long(row: number, high: number, low: number): void;
   bytes(row: number, buffer: Buffer, start: number, end: number): void;
 }
 
@@ -76,8 +70,8 @@ function canonical(value: number): number {
 }
 
 function longFeed(hasher: Hasher, data: ArrayBuffer): Feed {
-  const words = { whole: new BigUint64Array(data), halves: new Int32Array(data) };
-  return (row, index) => hasher.long(row, words, index);
+  const words = new Int32Array(data);
+  return (row, index) => hasher.long(row, words[index * 2 + 1] ?? 0, words[index * 2] ?? 0);
 }
 
 function decimalFeed(hasher: Hasher, vector: Vector, precision: number, count: number): Feed {

@@ -1,5 +1,6 @@
 // Spark's 32-bit Murmur3, which differs from the standard one in how it takes the last bytes.
 import type { Hasher } from "./hash-vector.ts";
+import { wordAt } from "./vectors.ts";
 
 export function murmur3(count: number): Hasher {
   const state = new Int32Array(count).fill(42);
@@ -8,14 +9,14 @@ export function murmur3(count: number): Hasher {
     int(row, value) {
       state[row] = finish(mix(state[row] ?? 0, value), 4);
     },
-    long(row, words, index) {
-      state[row] = finish(mix(mix(state[row] ?? 0, words.halves[index * 2] ?? 0), words.halves[index * 2 + 1] ?? 0), 8);
+    long(row, high, low) {
+      state[row] = finish(mix(mix(state[row] ?? 0, low), high), 8);
     },
     bytes(row, buffer, start, end) {
       let hash = state[row] ?? 0;
       let at = start;
-      for (; at + 4 <= end; at += 4) hash = mix(hash, buffer.readInt32LE(at));
-      for (; at < end; at++) hash = mix(hash, buffer.readInt8(at));
+      for (; at + 4 <= end; at += 4) hash = mix(hash, wordAt(buffer, at));
+      for (; at < end; at++) hash = mix(hash, ((buffer[at] ?? 0) << 24) >> 24);
       state[row] = finish(hash, end - start);
     },
   };

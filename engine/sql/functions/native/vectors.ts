@@ -186,3 +186,8 @@ function listReader(lists: Lists, readerOf: (child: Vector, count: number) => Re
     return Array.from({ length: lists.length(row) }, (_, index) => element(start + index));
   };
 }
+
+/** A little-endian word, without the bounds checks of Buffer's own methods. */
+export function wordAt(bytes: Uint8Array, at: number): number {
+  return (bytes[at] ?? 0) | ((bytes[at + 1] ?? 0) << 8) | ((bytes[at + 2] ?? 0) << 16) | ((bytes[at + 3] ?? 0) << 24);
+}

@@ -1,79 +1,148 @@
-// XXH64. V8 keeps a bigint in a register when each step is cut to 64 bits and no call stands between the steps.
+// XXH64 on pairs of 32-bit words, since bigints are several times slower.
 import type { Hasher } from "./hash-vector.ts";
+import { wordAt } from "./vectors.ts";
 
-const PRIME_1 = 0x9e3779b185ebca87n;
-const PRIME_2 = 0xc2b2ae3d27d4eb4fn;
-const PRIME_3 = 0x165667b19e3779f9n;
-const PRIME_4 = 0x85ebca77c2b2ae63n;
-const PRIME_5 = 0x27d4eb2f165667c5n;
+const PRIME_1_HIGH = 0x9e3779b1;
+const PRIME_1_LOW = 0x85ebca87;
+const PRIME_2_HIGH = 0xc2b2ae3d;
+const PRIME_2_LOW = 0x27d4eb4f;
+const PRIME_3_HIGH = 0x165667b1;
+const PRIME_3_LOW = 0x9e3779f9;
+const PRIME_4_HIGH = 0x85ebca77;
+const PRIME_4_LOW = 0xc2b2ae63;
+const PRIME_5_HIGH = 0x27d4eb2f;
+const PRIME_5_LOW = 0x165667c5;
 const STRIPE_BYTES = 32;
+const LANE_ROTATIONS = [1, 7, 12, 18];
+
+/** A 64-bit integer that changes in place, and wraps around. */
+class Word {
+  high = 0;
+  low = 0;
+
+  set(high: number, low: number): this {
+    this.high = high | 0;
+    this.low = low | 0;
+    return this;
+  }
+
+  add(high: number, low: number): this {
+    const sum = (this.low + low) | 0;
+    const carry = ((this.low & low) | ((this.low | low) & ~sum)) >>> 31;
+    return this.set(this.high + high + carry, sum);
+  }
+
+  multiply(high: number, low: number): this {
+    const product = Math.imul(this.low, low);
+    // The double is off by far less than 2^31, so rounding recovers the upper half exactly.
+    const upper = ((this.low >>> 0) * low - (product >>> 0)) / 2 ** 32 + 0.5;
+    return this.set((upper | 0) + Math.imul(this.low, high) + Math.imul(this.high, low), product);
+  }
+
+  xor(high: number, low: number): this {
+    return this.set(this.high ^ high, this.low ^ low);
+  }
+
+  /** By fewer than 32 bits. */
+  rotate(bits: number): this {
+    return this.set((this.high << bits) | (this.low >>> (32 - bits)), (this.low << bits) | (this.high >>> (32 - bits)));
+  }
+}
+
+const hash = new Word();
+const input = new Word();
+const lane = new Word();
+const seed = new Word();
+const lanes = new Int32Array(8);
 
 export function xxhash64(count: number): Hasher {
-  const state = new BigUint64Array(count).fill(42n);
+  const state = new Int32Array(new BigInt64Array(count).fill(42n).buffer);
+  const begin = (row: number): Word => hash.set(state[row * 2 + 1] ?? 0, state[row * 2] ?? 0);
   return {
     state,
     int(row, value) {
-      state[row] = (state[row] ?? 0n) + PRIME_5 + 4n;
-      mixWord(state, row, value);
+      begin(row).add(PRIME_5_HIGH, PRIME_5_LOW + 4);
+      mixWord(value);
       finish(state, row);
     },
-    long(row, words, index) {
-      state[row] = BigInt.asUintN(64, (state[row] ?? 0n) + (PRIME_5 + 8n));
-      mixLong(state, row, words.whole, index);
+    long(row, high, low) {
+      begin(row).add(PRIME_5_HIGH, PRIME_5_LOW + 8);
+      mixLong(high, low);
       finish(state, row);
     },
-    bytes(row, buffer, start, end) {
-      const striped = end - ((end - start) % STRIPE_BYTES);
-      const seed = state[row] ?? 0n;
-      state[row] = (striped > start ? stripes(seed, buffer, start, striped) : seed + PRIME_5) + BigInt(end - start);
-      let at = striped;
-      for (; at + 8 <= end; at += 8) mixLong(state, row, BigUint64Array.of(buffer.readBigUInt64LE(at)), 0);
-      for (; at + 4 <= end; at += 4) mixWord(state, row, buffer.readInt32LE(at));
-      for (; at < end; at++) mixByte(state, row, buffer.readUInt8(at));
+    bytes(row, bytes, start, end) {
+      let at = end - ((end - start) % STRIPE_BYTES);
+      begin(row);
+      if (at > start) mixStripes(bytes, start, at);
+      else hash.add(PRIME_5_HIGH, PRIME_5_LOW);
+      hash.add(0, end - start);
+      for (; at + 8 <= end; at += 8) mixLong(wordAt(bytes, at + 4), wordAt(bytes, at));
+      for (; at + 4 <= end; at += 4) mixWord(wordAt(bytes, at));
+      for (; at < end; at++) mixByte(bytes[at] ?? 0);
       finish(state, row);
     },
   };
 }
 
-function mixLong(state: BigUint64Array, row: number, values: BigUint64Array, index: number): void {
-  const scaled = BigInt.asUintN(64, (values[index] ?? 0n) * PRIME_2);
-  const lane = BigInt.asUintN(64, BigInt.asUintN(64, (scaled << 31n) | (scaled >> 33n)) * PRIME_1);
-  const hash = BigInt.asUintN(64, (state[row] ?? 0n) ^ lane);
-  state[row] = BigInt.asUintN(64, BigInt.asUintN(64, (hash << 27n) | (hash >> 37n)) * PRIME_1 + PRIME_4);
+/** Leaves its result in `input`. */
+function round(laneHigh: number, laneLow: number, high: number, low: number): void {
+  input
+    .set(high, low)
+    .multiply(PRIME_2_HIGH, PRIME_2_LOW)
+    .add(laneHigh, laneLow)
+    .rotate(31)
+    .multiply(PRIME_1_HIGH, PRIME_1_LOW);
 }
 
-function mixWord(state: BigUint64Array, row: number, word: number): void {
-  const hash = BigInt.asUintN(64, (state[row] ?? 0n) ^ (BigInt(word >>> 0) * PRIME_1));
-  state[row] = BigInt.asUintN(64, BigInt.asUintN(64, (hash << 23n) | (hash >> 41n)) * PRIME_2 + PRIME_3);
+function mixLong(high: number, low: number): void {
+  round(0, 0, high, low);
+  hash.xor(input.high, input.low).rotate(27).multiply(PRIME_1_HIGH, PRIME_1_LOW).add(PRIME_4_HIGH, PRIME_4_LOW);
 }
 
-function mixByte(state: BigUint64Array, row: number, byte: number): void {
-  const hash = BigInt.asUintN(64, (state[row] ?? 0n) ^ (BigInt(byte) * PRIME_5));
-  state[row] = BigInt.asUintN(64, BigInt.asUintN(64, (hash << 11n) | (hash >> 53n)) * PRIME_1);
+function mixWord(word: number): void {
+  input.set(0, word).multiply(PRIME_1_HIGH, PRIME_1_LOW);
+  hash.xor(input.high, input.low).rotate(23).multiply(PRIME_2_HIGH, PRIME_2_LOW).add(PRIME_3_HIGH, PRIME_3_LOW);
 }
 
-function finish(state: BigUint64Array, row: number): void {
-  const first = BigInt.asUintN(64, state[row] ?? 0n);
-  const second = BigInt.asUintN(64, (first ^ (first >> 33n)) * PRIME_2);
-  const third = BigInt.asUintN(64, (second ^ (second >> 29n)) * PRIME_3);
-  state[row] = BigInt.asUintN(64, third ^ (third >> 32n));
+function mixByte(byte: number): void {
+  input.set(0, byte).multiply(PRIME_5_HIGH, PRIME_5_LOW);
+  hash.xor(input.high, input.low).rotate(11).multiply(PRIME_1_HIGH, PRIME_1_LOW);
 }
 
-function stripes(seed: bigint, buffer: Buffer, start: number, end: number): bigint {
-  const lanes = BigUint64Array.of(seed + PRIME_1 + PRIME_2, seed + PRIME_2, seed, seed - PRIME_1);
-  for (let at = start; at < end; at += 8) {
-    const lane = ((at - start) / 8) % 4;
-    lanes[lane] = round(lanes[lane] ?? 0n, buffer.readBigUInt64LE(at));
+function mixStripes(bytes: Uint8Array, start: number, end: number): void {
+  storeLane(2, hash);
+  storeLane(1, seed.set(hash.high, hash.low).add(PRIME_2_HIGH, PRIME_2_LOW));
+  storeLane(0, seed.add(PRIME_1_HIGH, PRIME_1_LOW));
+  storeLane(3, hash.add(~PRIME_1_HIGH, -PRIME_1_LOW));
+  for (let at = start, index = 0; at < end; at += 8, index = (index + 1) & 3) {
+    loadLane(index);
+    round(lane.high, lane.low, wordAt(bytes, at + 4), wordAt(bytes, at));
+    storeLane(index, input);
   }
-  let hash = [1n, 7n, 12n, 18n].reduce((sum, bits, lane) => sum + rotate(lanes[lane] ?? 0n, bits), 0n);
-  for (const lane of lanes) hash = BigInt.asUintN(64, (hash ^ round(0n, lane)) * PRIME_1 + PRIME_4);
-  return hash;
+  hash.set(0, 0);
+  for (let index = 0; index < 4; index++) {
+    loadLane(index).rotate(LANE_ROTATIONS[index] ?? 0);
+    hash.add(lane.high, lane.low);
+  }
+  for (let index = 0; index < 4; index++) {
+    loadLane(index);
+    round(0, 0, lane.high, lane.low);
+    hash.xor(input.high, input.low).multiply(PRIME_1_HIGH, PRIME_1_LOW).add(PRIME_4_HIGH, PRIME_4_LOW);
+  }
 }
 
-function round(lane: bigint, input: bigint): bigint {
-  return BigInt.asUintN(64, rotate(BigInt.asUintN(64, lane + input * PRIME_2), 31n) * PRIME_1);
+function loadLane(index: number): Word {
+  return lane.set(lanes[index * 2 + 1] ?? 0, lanes[index * 2] ?? 0);
 }
 
-function rotate(value: bigint, bits: bigint): bigint {
-  return BigInt.asUintN(64, (value << bits) | (value >> (64n - bits)));
+function storeLane(index: number, { high, low }: Word): void {
+  lanes[index * 2] = low;
+  lanes[index * 2 + 1] = high;
+}
+
+function finish(state: Int32Array, row: number): void {
+  hash.xor(0, hash.high >>> 1).multiply(PRIME_2_HIGH, PRIME_2_LOW);
+  hash.xor(hash.high >>> 29, (hash.low >>> 29) | (hash.high << 3)).multiply(PRIME_3_HIGH, PRIME_3_LOW);
+  state[row * 2] = hash.low ^ hash.high;
+  state[row * 2 + 1] = hash.high;
 }

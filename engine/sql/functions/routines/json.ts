@@ -1,6 +1,6 @@
 import type { Options } from "../../../sources/options.ts";
 import { MICROS_PER_SECOND } from "../../types/calendar.ts";
-import { type DataType, type StructType, isFloating, isNumeric } from "../../types/data-type.ts";
+import { type DataType, INTEGER, type StructType, isFloating, isNumeric } from "../../types/data-type.ts";
 import { renderValue } from "../../types/render.ts";
 import type { Value } from "../../types/value.ts";
 import { type Json, entriesOf, isInteger, jsonText, numberJson, numberOf, parseJson, quoteJson } from "./json-text.ts";
@@ -40,7 +40,9 @@ class Reader {
         : undefined;
     if (isFloating(type)) return /^(NaN|[+-]?Infinity|[+-]INF)$/.test(text) ? numberOf(text) : undefined;
     if (type.kind === "decimal") return readScalar(text.replaceAll(",", ""), type, this.options);
-    return isNumeric(type) || type.kind === "boolean" ? undefined : readScalar(text, type, this.options);
+    if (isNumeric(type) || type.kind === "boolean") return undefined;
+    // Spark 1.5 wrote a date as its number of days, and Spark still reads that.
+    return readScalar(text, type, this.options) ?? (type.kind === "date" ? readScalar(text, INTEGER, {}) : undefined);
   }
 
   private fromNumber(text: string, type: DataType): Value | undefined {

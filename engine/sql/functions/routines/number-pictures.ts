@@ -23,7 +23,7 @@ export const pictureOf = memoize((format): Picture => {
   const [, leadingSign = "", currency = "", whole = "", point, fraction = "", trailingSign = ""] = match ?? [];
   const precision = whole.replaceAll(",", "").length + fraction.length;
   if (precision === 0) {
-    const subclass = match === null ? "UNEXPECTED_TOKEN" : "WRONG_NUM_DIGIT";
+    const subclass = /[09]/.test(format) ? "UNEXPECTED_TOKEN" : "WRONG_NUM_DIGIT";
     throw new SparkError(`INVALID_FORMAT.${subclass}`, `'${format}' is not a number format, such as '$9,999.99'.`, {
       name: "AnalysisException",
     });
@@ -76,7 +76,7 @@ function toChar(unscaled: bigint, scale: number, format: string): string {
   const fitted = rescale(size, type.scale - scale);
   const overflows = rescale(fitted, scale - type.scale) !== size || fitted >= 10n ** BigInt(type.precision);
   const [digits = "", fraction = ""] = decimalText(fitted, type.scale).split(".");
-  const body = overflows ? whole.replaceAll(/\d/g, "#") : wholeText(digits, whole);
+  const body = overflows ? whole.replaceAll(/\d/g, "#") : wholeText(size === 0n ? "" : digits, whole);
   const sign = (kind: string): string =>
     kind === "S" || kind === "MI" ? (isNegative ? "-" : kind === "S" ? "+" : " ") : "";
   const brackets = trailingSign !== "PR" ? ["", ""] : isNegative ? ["<", ">"] : ["", "  "];

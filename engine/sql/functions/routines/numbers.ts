@@ -7,6 +7,8 @@ export type RoundingMode = "halfUp" | "halfEven" | "floor" | "ceil";
 
 /** No double or decimal has a digit further than this from the point. */
 const MAX_PLACES = 400;
+/** V8 corrects this one result of fdlibm. */
+const FDLIBM_E = 2.7182818284590455;
 const MAX_UNSIGNED = 2n ** 64n - 1n;
 
 /** Takes the last `digits` digits off an unscaled value. */
@@ -61,11 +63,10 @@ function convertBase(text: string, fromBase: number, toBase: number): string | n
 
 // V8 and Java both follow fdlibm, so these agree to the last digit where the C library does not.
 export const NUMBER_ROUTINES = {
-  exp: giving("double", Math.exp),
+  exp: giving("double", (power: number) => (power === 1 ? FDLIBM_E : Math.exp(power))),
+  ln: giving("double", Math.log),
   expm1: giving("double", Math.expm1),
   log1p: giving("double", Math.log1p),
-  sinh: giving("double", Math.sinh),
-  cosh: giving("double", Math.cosh),
   hypot: giving("double", Math.hypot),
   roundDouble: giving("double", roundDouble),
   roundDecimal: giving("text", roundDecimal),

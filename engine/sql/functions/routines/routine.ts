@@ -6,14 +6,12 @@ import type { ResultKind } from "../native/write-vector.ts";
 /** JavaScript that generated SQL calls for each row, where DuckDB cannot give Spark's answer. */
 export interface Routine {
   readonly gives: ResultKind;
-  /** Its arguments are `Value`s. `undefined` counts as null. */
+  /** Its arguments are `Value`s. If one is null, so is the result, without a call. `undefined` counts as null. */
   readonly run: (...args: never[]) => Value | undefined;
-  /** Otherwise a null argument gives null, and `run` is not called. */
-  readonly takesNulls: boolean;
 }
 
-export function giving(gives: ResultKind, run: Routine["run"], { takesNulls = false } = {}): Routine {
-  return { gives, run, takesNulls };
+export function giving(gives: ResultKind, run: Routine["run"]): Routine {
+  return { gives, run };
 }
 
 /** Reads a type that was passed by `typeArgument`. */

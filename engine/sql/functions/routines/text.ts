@@ -59,7 +59,8 @@ function mask(text: string, covers: readonly (string | null)[]): string {
     throw new SparkError("DATATYPE_MISMATCH.INPUT_SIZE_NOT_ONE", "Each character given to `mask` must have length 1.");
   }
   return text.replaceAll(/(\p{Lu})|(\p{Ll})|(\p{Nd})|(.)/gsu, (character: string, ...groups: unknown[]) => {
-    return covers[groups.findIndex((group) => group !== undefined)] ?? character;
+    const kind = character.length > 1 ? covers.length - 1 : groups.findIndex((group) => group !== undefined);
+    return covers[kind]?.repeat(character.length) ?? character;
   });
 }
 

@@ -4,7 +4,6 @@ import { type Parameter, isLambda, toParameter } from "../parameters.ts";
 import { FAMILIES } from "../registry.ts";
 
 const HOW = "Generated from the function table. After changing it, run `npx vitest run reference -u`.";
-const LINE_WIDTH = 120;
 
 function publicEntries(family: Record<string, Definition>) {
   return Object.entries(family)
@@ -26,22 +25,32 @@ function typeOf(parameter: Parameter) {
   return parameter.plain ? "Operand" : "Argument";
 }
 
-function declaration(name: string, parameters: readonly (readonly [string, Parameter])[]) {
-  const restAt = parameters.findIndex(([, { arity }]) => arity === "rest");
-  const listed = parameters.slice(0, restAt < 0 ? undefined : restAt + 1).map(([key, parameter]) => {
-    if (parameter.arity === "rest") return `...${key}: ${typeOf(parameter)}[]`;
-    return `${key}${isOptional(parameter) ? "?" : ""}: ${typeOf(parameter)}`;
-  });
-  const line = `  ${name}(${listed.join(", ")}): Column;`;
-  return line.length <= LINE_WIDTH
-    ? line
-    : `  ${name}(\n${listed.map((each) => `    ${each},\n`).join("")}  ): Column;`;
+type Parameters = readonly (readonly [string, Parameter])[];
+
+function typedParameter([key, parameter]: Parameters[number]) {
+  if (parameter.arity === "rest") return `...${key}: ${typeOf(parameter)}[]`;
+  return `${key}${isOptional(parameter) ? "?" : ""}: ${typeOf(parameter)}`;
+}
+
+/** The positional form, and one with keywords if some parameter is optional. */
+function signatures(parameters: Parameters) {
+  const positional = parameters.map((parameter) => typedParameter(parameter).replace(/^default\b/, "defaultValue"));
+  const optional = parameters.filter(([key, parameter]) => isOptional(parameter) && key !== "options");
+  if (optional.length === 0) return [positional];
+  return [
+    positional,
+    [...positional.slice(0, -optional.length), `options: { ${optional.map(typedParameter).join("; ")} }`],
+  ];
 }
 
 export function declarations() {
   const members = Object.values(FAMILIES)
     .flatMap(publicEntries)
-    .flatMap(({ names, parameters, doc }) => names.map((name) => `  /** ${doc} */\n${declaration(name, parameters)}`));
+    .flatMap(({ names, parameters, doc }) =>
+      names.flatMap((name) =>
+        signatures(parameters).map((list) => `  /** ${doc} */\n  ${name}(${list.join(", ")}): Column;`),
+      ),
+    );
   return `// ${HOW}
 import type { Column, Operand } from "./column.ts";
 
@@ -56,7 +65,7 @@ ${members.join("\n")}
 `;
 }
 
-function usage(parameters: readonly (readonly [string, Parameter])[]) {
+function usage(parameters: Parameters) {
   const shown = parameters.map(([key, parameter]) => {
     const name = parameter.plain ? `'${key}'` : key;
     if (parameter.arity === "rest") return `${name}…`;
@@ -80,7 +89,8 @@ export function referencePage() {
 Each function works in SQL and as \`F.name(…)\`, with Spark 4.1's types and ANSI errors.
 
 In \`F\`, a string argument names a column, except where the parameter is shown in 'quotes': there it is a constant.
-Any other value is a constant. Brackets mark what can be left out. A lambda is an arrow function of columns, as in
+Any other value is a constant. Brackets mark what can be left out, or named in a trailing object, as in
+\`F.lag("fare", { default: 0 })\`. A lambda is an arrow function of columns, as in
 \`F.transform("prices", (x) => x.multiply(2))\`.
 
 \`F\` also has \`col\`, \`lit\`, \`expr\`, \`when\`, \`asc\`, \`desc\`, \`struct\`, \`create_map\`, \`count_distinct\`, \`sum_distinct\`,
