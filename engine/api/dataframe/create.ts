@@ -7,7 +7,7 @@ import type { Session } from "../../sql/session/session.ts";
 import { attributesOf } from "../../sql/tree/builders.ts";
 import { analyzed } from "../../sql/tree/parsed-builders.ts";
 import type { ParsedPlan } from "../../sql/tree/parsed-plan.ts";
-import { containsType, field, NULL, type DataType, type Schema } from "../../sql/types/data-type.ts";
+import { asNullable, containsType, field, NULL, type DataType, type Schema } from "../../sql/types/data-type.ts";
 import { RDD } from "../rdd/rdd.ts";
 import type { SparkContext } from "../spark-context.ts";
 import { StructType, type SchemaLike } from "../struct-type.ts";
@@ -36,7 +36,10 @@ export function createFrame(
     const sample = isTyped ? Promise.resolve([]) : data.take(INFERENCE_ROWS);
     // The frame reports this failure in its own turn.
     sample.catch(() => {});
-    return new Frame(session, [], async () => relationOver(data, shapeOf(await sample, given)));
+    return new Frame(session, [], async () => {
+      const { schema, keys } = shapeOf(await sample, given);
+      return relationOver(data, { schema: schema.map((column) => ({ ...column, nullable: true })), keys });
+    });
   }
   try {
     if (typeof data !== "object" || !(Symbol.iterator in Object(data)))
@@ -51,9 +54,14 @@ export function createFrame(
   }
 }
 
+/** The optimizer relies on NOT NULL, so it is kept only where it was checked: on the columns of local rows. */
 function relationOver(rdd: RDD<unknown>, { schema, keys }: Shape): ParsedPlan {
   const handle: RddSource = { node: () => rdd.node(), fields: keys };
-  return analyzed({ kind: "logicalRdd", handle, output: attributesOf(schema) });
+  return analyzed({
+    kind: "logicalRdd",
+    handle,
+    output: attributesOf(schema.map((column) => ({ ...column, type: asNullable(column.type) }))),
+  });
 }
 
 function shapeOf(rows: readonly unknown[], given: GivenSchema | undefined): Shape {

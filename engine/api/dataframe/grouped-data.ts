@@ -122,10 +122,7 @@ function namedCall([column, given]: [string, unknown]): ParsedExpression {
 
 async function aggregatePlan(input: Query, grouping: Grouping, aggregates: ParsedExpression[]): Promise<ParsedPlan> {
   const child = input.asChild;
-  const keys = grouping.keys.flatMap((key): readonly ParsedExpression[] => {
-    if (key === "*") return input.output;
-    return [typeof key === "number" ? columnAt(input, key) : toExpression(key)];
-  });
+  const keys = grouping.keys.map((key) => (typeof key === "number" ? columnAt(input, key) : toExpression(key)));
   if (grouping.pivot !== undefined) {
     const column = toExpression(grouping.pivot.column);
     const values =

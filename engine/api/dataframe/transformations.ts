@@ -1,5 +1,5 @@
 import { parseExpression } from "../../sql/parse/parse.ts";
-import { columnNamed } from "../../sql/tree/parsed-builders.ts";
+import { analyzed, columnNamed } from "../../sql/tree/parsed-builders.ts";
 import type { ParsedPlan } from "../../sql/tree/parsed-plan.ts";
 import { Column, isColumn, toExpression, valueExpression, type ColumnOrName } from "../column.ts";
 import { StructType, type SchemaLike } from "../struct-type.ts";
@@ -39,6 +39,19 @@ export class DataFrameTransformations extends DataFrameActions {
     const pattern = /^`(.+)`$/s.exec(colName)?.[1];
     if (pattern === undefined) return this.col(colName);
     return new Column({ kind: "star", target: [], pattern, origin: () => this[FRAME].plan });
+  }
+
+  /** This DataFrame's one value, as a Column for another query: `trips.filter(F.col("fare").gt(mean.scalar()))`. */
+  scalar(): Column {
+    const frame = this[FRAME];
+    return new Column({
+      kind: "query",
+      form: "scalar",
+      values: [],
+      get plan() {
+        return analyzed(frame.plan);
+      },
+    });
   }
 
   /** Keeps or computes these columns. */

@@ -1,4 +1,4 @@
-import { analysisError } from "../../sql/analyze/errors.ts";
+import { analysisError, unsupported } from "../../sql/analyze/errors.ts";
 import { commitWrite, type SaveMode } from "../../sources/commit.ts";
 import { writeEmptyFile } from "../../sources/file-jobs.ts";
 import { writerNamed } from "../../sources/formats.ts";
@@ -8,7 +8,7 @@ import type { FileSink } from "../../sources/write-files.ts";
 import { checkUniqueNames } from "../../sql/session/names.ts";
 import type { Query } from "../../sql/session/query.ts";
 import { schemaOf } from "../../sql/tree/output.ts";
-import { isPlainObject } from "./arguments.ts";
+import { flatten, isPlainObject, type Many } from "./arguments.ts";
 import { FRAME, type DataFrameBase } from "./base.ts";
 
 export type WriteMode = "append" | "overwrite" | "ignore" | "error" | "errorifexists";
@@ -51,6 +51,18 @@ export class DataFrameWriter {
   options(options: WriteOptions): this {
     this.#options = { ...this.#options, ...toOptions(options) };
     return this;
+  }
+
+  /** Not supported: the write fails, and says so. */
+  partitionBy(...cols: Many<string>): this {
+    return this.option("partitionBy", flatten(cols).join(","));
+  }
+
+  /** Not supported: use `parquet`, or a temporary view. */
+  saveAsTable(name: string): Promise<void> {
+    return this.#source[FRAME].command(() => {
+      throw unsupported(`tables, so it cannot save ${name}: write Parquet files, or create a temporary view`, {});
+    });
   }
 
   /** Runs the write. */

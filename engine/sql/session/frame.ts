@@ -19,6 +19,7 @@ export class Frame {
   private readonly analysis: Promise<Query>;
   private outcome: { readonly query: Query } | { readonly error: unknown } | undefined;
   private isClaimed = false;
+  private readonly stopped = currentScope().signal;
   private executed: Query | undefined;
 
   constructor(
@@ -54,7 +55,7 @@ export class Frame {
   /** The analyzed plan, for an analysis that was queued later. */
   get plan(): LogicalPlan {
     const { outcome } = this;
-    if (outcome === undefined) throw analysisError("CANNOT_RESOLVE_DATAFRAME_COLUMN", "Its DataFrame was stopped.");
+    if (outcome === undefined) throw neverAnalyzed();
     if ("error" in outcome) throw outcome.error;
     return outcome.query.plan;
   }
@@ -117,7 +118,9 @@ export class Frame {
     this.isClaimed = true;
     this.analysis.catch(() => {});
     return async () => {
-      const { parsed, plan } = await this.analysis;
+      const { parsed, plan } = await this.analysis.catch((error: unknown) => {
+        throw this.stopped.aborted && !currentScope().signal.aborted ? neverAnalyzed() : error;
+      });
       return new Query(this.session, parsed, plan, settings);
     };
   }
@@ -130,6 +133,10 @@ export class Frame {
 /** Outside a cell there is no run to fail, and an unhandled rejection would end the program. */
 function outsideCell(promise: Promise<unknown>, onFailure: (error: unknown) => void): void {
   if (currentScope().runId === null) promise.catch(onFailure);
+}
+
+function neverAnalyzed(): Error {
+  return analysisError(null, "The cell that made this DataFrame was stopped before it was ready. Run that cell again.");
 }
 
 function warnOfFailure(error: unknown): void {

@@ -1,10 +1,13 @@
 // Temporary views. A DataFrame's view is its plan for good. One made in SQL follows the views that it names.
-import { analysisError } from "../analyze/errors.ts";
+import { analysisError, quoteName, quoteType } from "../analyze/errors.ts";
 import { cacheKey } from "../cache/cache-key.ts";
 import type { CacheManager } from "../cache/cache-manager.ts";
+import { castColumns } from "../analyze/build.ts";
 import { outputOf } from "../tree/output.ts";
 import type { LogicalPlan, View } from "../tree/plan.ts";
 import { findPlan } from "../tree/plans.ts";
+import { widerType } from "../types/coercion.ts";
+import { sameType } from "../types/data-type.ts";
 import { sameName } from "../analyze/scope.ts";
 
 export const GLOBAL_DATABASE = "global_temp";
@@ -15,12 +18,14 @@ export interface ViewDefinition {
   readonly name: string;
   readonly global: boolean;
   readonly replace: boolean;
+  /** Spark keeps the text of such a view, so it cannot tell that a new one is the same. */
+  readonly isSql?: boolean;
   readonly bind: (tables: Tables) => LogicalPlan;
 }
 
 export interface ViewEntry {
   readonly view: View;
-  readonly bind: ViewDefinition["bind"];
+  readonly definition: ViewDefinition;
   /** What each name that it asked for meant when it was bound. */
   readonly reads: ReadonlyMap<readonly string[], LogicalPlan | undefined>;
 }
@@ -46,14 +51,15 @@ export class Views {
     const entry = holder?.get(keyOf(name));
     if (holder === undefined || entry === undefined) return undefined;
     if ([...entry.reads].every(([read, plan]) => this.lookUp(read) === plan)) return entry.view;
-    const again = this.bound(entry.view.name, entry.bind);
+    const again = this.bound(entry.view.name, entry.definition);
     const view = { ...again.view, child: withColumnsOf(entry.view, again.view.child) };
     holder.set(keyOf(name), { ...again, view });
     return view;
   }
 
   /** Replacing a view drops every cache that was made through it, since those rows are no longer the view's. */
-  async create({ name, global, replace, bind }: ViewDefinition): Promise<void> {
+  async create(definition: ViewDefinition): Promise<void> {
+    const { name, global, replace } = definition;
     const fullName = global ? [GLOBAL_DATABASE, name] : [name];
     const holder = global ? this.global : this.local;
     const old = holder.get(keyOf(fullName));
@@ -61,8 +67,8 @@ export class Views {
       const message = `Cannot create the temporary view \`${name}\` because it already exists. Choose a different name, drop or replace the existing view.`;
       throw analysisError("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", message);
     }
-    let entry = this.bound(fullName, bind);
-    const changes = old !== undefined && cacheKey(old.view) !== cacheKey(entry.view);
+    let entry = this.bound(fullName, definition);
+    const changes = old !== undefined && (old.definition.isSql === true || cacheKey(old.view) !== cacheKey(entry.view));
     if (this.reaches(entry, old)) {
       if (changes) throw analysisError("RECURSIVE_VIEW", `Recursive view \`${name}\` detected: it would read itself.`);
       entry = { ...entry, reads: new Map() };
@@ -91,13 +97,13 @@ export class Views {
     return name.length === 2 && sameName(name[0]!, GLOBAL_DATABASE) ? this.global : undefined;
   }
 
-  private bound(name: readonly string[], bind: ViewEntry["bind"]): ViewEntry {
+  private bound(name: readonly string[], definition: ViewDefinition): ViewEntry {
     const reads = new Map<readonly string[], LogicalPlan | undefined>();
-    const child = bind((read) => {
+    const child = definition.bind((read) => {
       reads.set(read, this.lookUp(read));
       return reads.get(read);
     });
-    return { view: { kind: "view", name, child }, bind, reads };
+    return { view: { kind: "view", name, child }, definition, reads };
   }
 
   private reaches(from: ViewEntry, target: ViewEntry | undefined): boolean {
@@ -119,13 +125,25 @@ function isView(plan: LogicalPlan, view: View): boolean {
   );
 }
 
-/** A view keeps the columns that it was made with, although `*` may now mean others. */
+/** A view keeps the columns and types that it was made with, although its query may now give others. */
 function withColumnsOf(view: View, child: LogicalPlan): LogicalPlan {
-  const list = outputOf(view).map(({ name }) => {
+  const list = outputOf(view).map(({ name, type }) => {
     const column = outputOf(child).find((candidate) => sameName(candidate.name, name));
-    if (column !== undefined) return column;
-    const message = `The view \`${view.name.join(".")}\` has the column \`${name}\`, which its query no longer gives. Create the view again.`;
-    throw analysisError("INCOMPATIBLE_VIEW_SCHEMA_CHANGE", message);
+    const subject = `The column ${quoteName(name)} of the view ${quoteName(...view.name)}`;
+    if (column === undefined) {
+      throw analysisError(
+        "INCOMPATIBLE_VIEW_SCHEMA_CHANGE",
+        `${subject} is gone from its query. Create the view again.`,
+      );
+    }
+    const wider = widerType(column.type, type);
+    if (wider !== undefined && sameType(wider, type) && (column.type.kind !== "string" || type.kind === "string"))
+      return column;
+    const change = `is ${quoteType(type)}, but its query now gives ${quoteType(column.type)}`;
+    throw analysisError("CANNOT_UP_CAST_DATATYPE", `${subject} ${change}. Create the view again.`);
   });
-  return { kind: "project", list, child };
+  return castColumns(
+    { kind: "project", list, child },
+    outputOf(view).map(({ type }) => type),
+  );
 }

@@ -31,7 +31,13 @@ export async function cacheTable(statement: CacheTable, session: Session, settin
   const level = levelName === undefined ? defaultLevel(settings) : levelNamed(levelName.toUpperCase());
   if (statement.query !== undefined) {
     const bind = await session.analyzer(statement.query, settings);
-    await session.views.create({ name: statement.table.name.at(-1)!, global: false, replace: false, bind });
+    await session.views.create({
+      name: statement.table.name.at(-1)!,
+      global: false,
+      replace: false,
+      isSql: true,
+      bind,
+    });
   }
   const query = await markTable(statement.table, level, session, settings);
   if (!statement.lazy) await query.count("CACHE TABLE");

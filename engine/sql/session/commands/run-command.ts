@@ -34,6 +34,7 @@ async function answer(command: Command, session: Session, settings: Settings): P
       const analyzer = await session.analyzer(command.query, settings);
       return views.create({
         ...command,
+        isSql: true,
         bind(tables) {
           const plan = analyzer(tables);
           checkUniqueNames(outputOf(plan).map(({ name }) => name));
