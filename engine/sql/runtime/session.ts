@@ -3,8 +3,9 @@ import { toSparkError } from "../functions/duck-errors.ts";
 import type { DataType } from "../types/data-type.ts";
 import type { Batch } from "./batch.ts";
 import { Calls, type Duck } from "./duck.ts";
+import { noteGarbage } from "./pages/garbage.ts";
 import { readChunk } from "./pages/native.ts";
-import { type Page, shapeOf } from "./pages/page.ts";
+import { type Page, pageBytes, shapeOf } from "./pages/page.ts";
 import type { Store } from "./pages/store.ts";
 import { withTypes } from "./sql.ts";
 
@@ -68,6 +69,7 @@ export class Session {
         const page = readChunk(chunk.chunk, shapes);
         // Frees the chunk's text now. The rest of it waits for the garbage collector.
         chunk.reset();
+        noteGarbage(pageBytes(page));
         yield page;
       }
     } finally {
