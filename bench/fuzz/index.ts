@@ -1,4 +1,4 @@
-// Compares Spillway with Apache Spark on seeded random queries: `npm run bench fuzz -- --python PATH`.
+// Compares Spillway with Apache Spark on seeded random queries: `npm run bench -- fuzz --python PATH`.
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { isDeepStrictEqual, parseArgs } from "node:util";
@@ -10,7 +10,6 @@ import {
   type Layout,
   LAYOUTS,
   openSession,
-  readCases,
 } from "../../engine/sql/conformance/testing/answers.ts";
 import { randomQuery } from "./queries.ts";
 import { askSpark } from "./spark.ts";
@@ -32,7 +31,7 @@ const setup = setupSql(seed);
 const questions = Array.from({ length: Number(options.count) }, (_, index) => {
   return { id: String(index), area: "fuzz", ...randomQuery(seed, index) };
 });
-const recorded = readCases(askSpark(setup, questions, options.python ?? process.env.PYSPARK_PYTHON, options.cache));
+const recorded = askSpark(setup, questions, options.python ?? process.env.PYSPARK_PYTHON, options.cache);
 const cases = recorded.filter(({ id }) => options.only?.split(",").includes(id) ?? true);
 const tally = { agree: 0, differ: 0, refused: 0, sparkFails: 0 };
 

@@ -1,32 +1,36 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { type Case, readCases } from "../../engine/sql/conformance/testing/answers.ts";
 
-export interface Question {
-  readonly id: string;
-  readonly area: string;
-  readonly sql: string;
-  readonly ordered: boolean;
-}
+/** On tables this small, Spark spends most of its time compiling each query and planning it again. */
+const SPARK_SETTINGS = `SET spark.sql.codegen.wholeStage=false
+SET spark.sql.codegen.factoryMode=NO_CODEGEN
+SET spark.sql.adaptive.enabled=false
+SET spark.sql.shuffle.partitions=1
+SET spark.sql.leafNodeDefaultParallelism=1
+`;
 
-/** Gives the file of Spark's answers. It is kept under a hash of the questions, so Spark is asked only once. */
-export function askSpark(
-  setup: string,
-  questions: readonly Question[],
-  python: string | undefined,
-  cache: string,
-): string {
-  const lines = questions.map((question) => `${JSON.stringify(question)}\n`).join("");
-  const folder = path.join(cache, createHash("sha256").update(setup).update(lines).digest("hex").slice(0, 16));
-  const answers = path.join(folder, "answers.jsonl");
-  if (existsSync(answers)) return answers;
-  if (python === undefined) throw new Error("Name a Python that has pyspark 4.1, with --python or PYSPARK_PYTHON.");
-  const [questionsFile, setupFile] = [path.join(folder, "questions.jsonl"), path.join(folder, "setup.sql")];
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(questionsFile, lines);
-  writeFileSync(setupFile, setup);
-  console.log(`Asking Spark ${questions.length} queries. Its answers will be kept in ${folder}.`);
-  execFileSync(python, ["-B", "spark-answers/record_sql.py", questionsFile, answers, setupFile], { stdio: "inherit" });
-  return answers;
+/** Spark's answers are kept in `cache`, so that it is asked only what it has not answered before. */
+export function askSpark(setup: string, questions: readonly Case[], python: string | undefined, cache: string): Case[] {
+  const folder = path.join(cache, createHash("sha256").update(setup).digest("hex").slice(0, 16));
+  const [kept, asked, setupFile] = ["answers.jsonl", "asked.jsonl", "setup.sql"].map((name) =>
+    path.join(folder, name),
+  ) as [string, string, string];
+  const read = (): Map<string, Case> =>
+    new Map((existsSync(kept) ? readCases(kept) : []).map((item) => [item.sql, item]));
+  let answers = read();
+  const open = questions.filter(({ sql }) => !answers.has(sql));
+  if (open.length > 0) {
+    if (python === undefined) throw new Error("Name a Python that has pyspark 4.1, with --python or PYSPARK_PYTHON.");
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(asked, open.map((question) => `${JSON.stringify(question)}\n`).join(""));
+    writeFileSync(setupFile, SPARK_SETTINGS + setup);
+    console.log(`Asking Spark ${open.length} queries. Its answers will be kept in ${folder}.`);
+    execFileSync(python, ["-B", "spark-answers/record_sql.py", asked, asked, setupFile], { stdio: "inherit" });
+    appendFileSync(kept, readFileSync(asked));
+    answers = read();
+  }
+  return questions.map((question) => ({ ...answers.get(question.sql), ...question }));
 }

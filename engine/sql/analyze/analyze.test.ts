@@ -7,6 +7,7 @@ import { analyzed, columnNamed, fn } from "../tree/parsed-builders.ts";
 import { explainPlan } from "../tree/print-plan.ts";
 import { typeName } from "../types/data-type.ts";
 import { analyze } from "./analyze.ts";
+import { MAX_PLAN_DEPTH } from "./plan-size.ts";
 import { analyzeSql, catalog } from "./testing/catalog.ts";
 
 /** The plan's text, with ids numbered in order of appearance. */
@@ -174,4 +175,13 @@ test("what the parser lets through is not too deep to analyze", () => {
   expect(dtypes(analyzeSql(`SELECT x${" + x".repeat(MAX_CHAIN)} AS a FROM l GROUP BY x`))).toEqual(["a int"]);
   expect(dtypes(analyzeSql(`${"SELECT x FROM (".repeat(depth)}TABLE l${")".repeat(depth)}`))).toEqual(["x int"]);
   expect(analyzeSql(`TABLE l${" UNION ALL TABLE l".repeat(2000)}`).children).toHaveLength(2001);
+});
+
+test("a plan that grows without bound is refused", () => {
+  const grow = (times, next) => Array.from({ length: times }).reduce(next, analyzeSql("FROM range(3)"));
+  const filtered = (plan) => step(plan, { kind: "where", condition: parseExpression("id > 0") });
+  const doubled = (plan) => analyze({ kind: "union", all: true, left: analyzed(plan), right: analyzed(plan) }, catalog);
+  expect(grow(MAX_PLAN_DEPTH - 1, filtered).kind).toBe("filter");
+  expect(() => grow(MAX_PLAN_DEPTH, filtered)).toThrow(/steps deep.*checkpoint/);
+  expect(() => grow(40, doubled)).toThrow(/PLAN_TOO_COMPLEX/);
 });

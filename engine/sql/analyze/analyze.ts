@@ -13,6 +13,7 @@ import { analyzeHint } from "./hints.ts";
 import { analyzeJoin } from "./joins.ts";
 import { analyzeOrderBy, checkPartitionCount, distribute } from "./ordering.ts";
 import { analyzePivot } from "./pivot.ts";
+import { checkPlanSize } from "./plan-size.ts";
 import { analyzeRelation, analyzeTableFunction, analyzeValues, analyzeWith } from "./relations.ts";
 import { analyzeLimit, analyzeSample } from "./row-counts.ts";
 import { analyzeChild, type Context } from "./scope.ts";
@@ -71,7 +72,9 @@ const RULES: { readonly [Kind in ParsedPlan["kind"]]: Rule<NodeOf<Kind>> } = {
 };
 
 function analyzePlan(plan: ParsedPlan, context: Context): LogicalPlan {
-  return (RULES[plan.kind] as Rule<ParsedPlan>)(plan, context);
+  const result = (RULES[plan.kind] as Rule<ParsedPlan>)(plan, context);
+  checkPlanSize(result);
+  return result;
 }
 
 /** Binds every name and checks every type, or throws the error that Spark would. */

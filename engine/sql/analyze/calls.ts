@@ -1,6 +1,12 @@
-import { parseTypeOrSchema } from "../parse/parse.ts";
 import { type FunctionDefinition, functionNames, lookupFunction } from "../functions/registry.ts";
-import { type CallOptions, lambdaParameters, resolveCall, type ResolvedCall, schemaText } from "../functions/resolve.ts";
+import {
+  type CallOptions,
+  lambdaParameters,
+  resolveCall,
+  type ResolvedCall,
+  schemaText,
+} from "../functions/resolve.ts";
+import { parseTypeOrSchema } from "../parse/parse.ts";
 import { intLiteral, literal, newId, stripAlias } from "../tree/builders.ts";
 import { columnName, shownAs } from "../tree/column-name.ts";
 import type { AggregateCall, Expression, Lambda, UdfCall, UserFunction } from "../tree/expression.ts";
@@ -50,6 +56,11 @@ export function resolveFunction(given: FunctionCall, scope: Scope): Expression {
   }
 }
 
+/** With IGNORE NULLS, Spark calls `first_value` by its main name, `first`. */
+export function shownName(node: FunctionCall): string {
+  return node.ignoreNulls === true ? definitionFor(node).name : node.name;
+}
+
 export function resolveUdf(udf: UserFunction, given: readonly ParsedExpression[], scope: Scope): UdfCall {
   const args = given.flatMap((arg) => expanded(arg, scope));
   return { kind: "udf", udf, args, type: udf.returnType, nullable: true };
@@ -71,6 +82,20 @@ export function resolveArguments(node: FunctionCall, scope: Scope): ResolvedCall
   const { name, position, ignoreNulls } = node;
   const [first] = node.args;
   const countsRows = name === "count" && node.distinct !== true && first?.kind === "star" && node.args.length === 1;
+  if (name === "count" && first === undefined) {
+    throw analysisError(
+      "WRONG_NUM_ARGS.WITH_SUGGESTION",
+      "`count` needs an argument. To count rows, write count(*).",
+      node,
+    );
+  }
+  if (countsRows && first.target.length > 0) {
+    throw analysisError(
+      null,
+      `count(${first.target.join(".")}.*) is not allowed. Use count(*), or name the columns.`,
+      node,
+    );
+  }
   const isOperator = definitionFor(node).hidden === true;
   const written = countsRows
     ? [intLiteral(1)]
@@ -126,7 +151,15 @@ function resolveAggregate(node: FunctionCall, around: Scope): AggregateCall {
   const filter = node.filter && resolve(node.filter, scope);
   if (filter !== undefined) checkFilter(filter, node);
   const distinct = node.distinct === true;
-  const aggregate: AggregateCall = { kind: "aggregateCall", name: node.name, args, distinct, filter, type, nullable };
+  const aggregate: AggregateCall = {
+    kind: "aggregateCall",
+    name: shownName(node),
+    args,
+    distinct,
+    filter,
+    type,
+    nullable,
+  };
   checkInputs(aggregate, node);
   return aggregate;
 }
@@ -161,6 +194,14 @@ function checkInputs(aggregate: AggregateCall, node: FunctionCall): void {
   if (inputs.some(isNondeterministic)) {
     const message = `A non-deterministic expression cannot stand in ${quoteExpression(aggregate)}. Select it first.`;
     throw analysisError("AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION", message, node);
+  }
+  if (reads("outer") && reads("attribute")) {
+    const message = `${quoteExpression(aggregate)} mixes columns of the subquery and of the query around it.`;
+    throw analysisError(
+      "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
+      message,
+      node,
+    );
   }
   if (reads("outer")) throw unsupported("a subquery's aggregate function of the outer query's columns", node);
 }

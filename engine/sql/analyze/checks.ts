@@ -5,10 +5,14 @@ import { containsType, isOrderable } from "../types/data-type.ts";
 import { isGroupingCall } from "./build.ts";
 import { analysisError, quoteExpression, quoteName, quoteType } from "./errors.ts";
 
-export function checkOrderable(key: Expression, at: Positioned): void {
+export function checkOrderable(
+  key: Expression,
+  at: Positioned,
+  errorClass = "DATATYPE_MISMATCH.INVALID_ORDERING_TYPE",
+): void {
   if (isOrderable(key.type)) return;
   const message = `Cannot order by ${quoteExpression(key)}, because its type ${quoteType(key.type)} has no order.`;
-  throw analysisError("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", message, at);
+  throw analysisError(errorClass, message, at);
 }
 
 /** DISTINCT and set operations compare whole rows. */

@@ -4,14 +4,13 @@ import type { Attribute } from "../tree/expression.ts";
 import { distinctById, idsOf } from "../tree/expressions.ts";
 import { outputOf } from "../tree/output.ts";
 import { named } from "../tree/parsed-builders.ts";
-import type { ColumnAliases, DropColumns, DropDuplicates, RenameColumns, WithColumns } from "../tree/parsed-plan.ts";
 import type { ParsedExpression } from "../tree/parsed-expression.ts";
+import type { ColumnAliases, DropColumns, DropDuplicates, RenameColumns, WithColumns } from "../tree/parsed-plan.ts";
 import type { LogicalPlan } from "../tree/plan.ts";
-import { SparkError } from "../../errors.ts";
 import { project } from "./build.ts";
 import { checkComparableRows } from "./checks.ts";
 import { columnsNamed } from "./columns.ts";
-import { analysisError, quoteName } from "./errors.ts";
+import { analysisError, hasClass, quoteName, unresolvedColumn } from "./errors.ts";
 import { analyzeValues } from "./relations.ts";
 import { analyzeChild, type Context, resolve, sameName, scopeOf } from "./scope.ts";
 import { selectFrom } from "./select.ts";
@@ -22,6 +21,9 @@ export function analyzeWithColumns(node: WithColumns, context: Context): Logical
   for (const [name, value] of node.columns) {
     if (values.has(name.toLowerCase())) {
       throw analysisError("COLUMN_ALREADY_EXISTS", `The column ${quoteName(name)} is given twice.`, node);
+    }
+    if (node.mustExist === true && columnsNamed(outputOf(child), name).length === 0) {
+      throw unresolvedColumn([name], outputOf(child), value);
     }
     values.set(name.toLowerCase(), named(value, name));
   }
@@ -54,8 +56,7 @@ function droppedBy(column: string | ParsedExpression, child: LogicalPlan, contex
     const found = resolve(column, scopeOf(child, context));
     return found.kind === "attribute" ? [found] : [];
   } catch (error) {
-    if (error instanceof SparkError && /^(UNRESOLVED_COLUMN|MISSING_ATTRIBUTES)/.test(error.errorClass ?? ""))
-      return [];
+    if (hasClass(error, "UNRESOLVED_COLUMN", "MISSING_ATTRIBUTES")) return [];
     throw error;
   }
 }

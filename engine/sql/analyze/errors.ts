@@ -16,6 +16,11 @@ export function unsupported(feature: string, at: Positioned): SparkError {
   return analysisError("UNSUPPORTED_FEATURE", `Spillway does not support ${feature}.`, at);
 }
 
+/** Whether an error is of one of these classes, or of a subclass. */
+export function hasClass(error: unknown, ...classes: string[]): error is SparkError {
+  return error instanceof SparkError && classes.includes(error.errorClass?.split(".")[0] ?? "");
+}
+
 export function quoteName(...parts: readonly string[]): string {
   return parts.map((part) => `\`${part.replaceAll("`", "``")}\``).join(".");
 }

@@ -1,13 +1,12 @@
-import { SparkError } from "../../errors.ts";
 import { literal } from "../tree/builders.ts";
-import { columnName, literalName, shownAs } from "../tree/column-name.ts";
+import { columnName, shownAs } from "../tree/column-name.ts";
 import type { Cast, Expression } from "../tree/expression.ts";
-import type { DatetimeLiteral, ParsedCast, ParsedExpression } from "../tree/parsed-expression.ts";
+import type { ParsedCast, ParsedExpression } from "../tree/parsed-expression.ts";
 import { canCast, castForcesNull, checkCast } from "../types/cast-rules.ts";
-import { asNullable, sqlTypeName } from "../types/data-type.ts";
-import { parseDate, parseTimestamp } from "../types/datetime-text.ts";
+import { asNullable } from "../types/data-type.ts";
 import { resolveFunction, resolveUdf } from "./calls.ts";
 import { resolveAttribute, resolveColumn } from "./columns.ts";
+import { datetimeLiteral } from "./datetimes.ts";
 import { analysisError } from "./errors.ts";
 import { extract, updateField } from "./fields.ts";
 import type { Scope } from "./scope.ts";
@@ -62,15 +61,4 @@ function cast(child: Expression, { type, mode, position }: ParsedCast): Cast {
   const node: Cast = { kind: "cast", child, type: target, mode, implicit: false, nullable };
   if (!canCast(child.type, type)) checkCast(child.type, type, columnName(node), position);
   return node;
-}
-
-function datetimeLiteral({ type, text, position }: DatetimeLiteral, timeZone: string): Expression {
-  const value =
-    type.kind === "date" ? parseDate(text) : parseTimestamp(text, type.kind === "timestamp" ? timeZone : null);
-  if (value === undefined) {
-    const message = `The value of the typed literal "${sqlTypeName(type)}" is invalid: '${text}'.`;
-    throw new SparkError("INVALID_TYPED_LITERAL", message, { name: "ParseException", position });
-  }
-  const constant = literal(value, type);
-  return shownAs(constant, literalName(constant, timeZone));
 }

@@ -1,7 +1,7 @@
 // Moves window calls out of expressions and into Window nodes, one for each partitioning and order.
+import { isConstant } from "../functions/constants.ts";
 import { alias, toAttribute } from "../tree/builders.ts";
 import { canonicalExpression } from "../tree/canonical.ts";
-import { isConstant } from "../functions/constants.ts";
 import type { Alias, Expression, NamedExpression, WindowCall } from "../tree/expression.ts";
 import { containsKind, distinctById, idsOf, mapChildren, referencesOf, replaceNodes } from "../tree/expressions.ts";
 import { outputOf } from "../tree/output.ts";

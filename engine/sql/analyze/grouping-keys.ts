@@ -3,7 +3,7 @@ import { alias, literal, newAttribute, stripAlias, toAttribute } from "../tree/b
 import { canonicalExpression } from "../tree/canonical.ts";
 import { columnName } from "../tree/column-name.ts";
 import type { Expression } from "../tree/expression.ts";
-import { containsKind, referencesOf } from "../tree/expressions.ts";
+import { containsKind, idsOf, referencesOf } from "../tree/expressions.ts";
 import { groupingSetsOf, multiplySets } from "../tree/grouping-sets.ts";
 import { outputOf } from "../tree/output.ts";
 import type { ParsedExpression, Positioned } from "../tree/parsed-expression.ts";
@@ -36,12 +36,21 @@ export function ordinalOf(node: ParsedExpression): number | undefined {
 }
 
 export function resolveKeys(node: GroupBy, select: SelectList, input: Scope): Keys {
-  const definitions = aliasDefinitions(select);
-  const values = select.items.map((item) => replaceAttributes(stripAlias(toAttribute(item)), definitions));
+  const keys = keysAndSets(node, select, input);
+  const aliases = idsOf(select.items.filter((item) => item.kind === "alias"));
+  if (!referencesOf(keys.keys).some(({ id }) => aliases.has(id))) return keys;
+  const message = "GROUP BY cannot use an item that names another alias of the same select list.";
+  throw analysisError("UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_GROUP_BY", message, node);
+}
+
+function keysAndSets(node: GroupBy, select: SelectList, input: Scope): Keys {
+  const definitions = new Map(select.items.map((item) => [item.id, stripAlias(item)]));
+  const values = select.items.map(stripAlias);
   if (node.grouping === "all") {
-    return {
-      keys: values.filter((value) => !hasAggregate([value]) && referencesOf([value]).length > 0 && !hasWindow(value)),
-    };
+    const inlined = aliasDefinitions(select);
+    const isKey = (value: Expression): boolean =>
+      !hasAggregate([replaceAttributes(value, inlined)]) && !hasWindow(value) && referencesOf([value]).length > 0;
+    return { keys: values.filter(isKey) };
   }
   const aliases = select.items.filter((item) => item.kind === "alias").map(toAttribute);
   const scope = withFallback(input, ({ among }) => among(aliases));

@@ -8,11 +8,11 @@ import type { LogicalPlan } from "../tree/plan.ts";
 import { isNondeterministic, project } from "./build.ts";
 import { checkOrderable, checkRowWise } from "./checks.ts";
 import { columnsNamed } from "./columns.ts";
-import { analysisError } from "./errors.ts";
+import { analysisError, hasClass } from "./errors.ts";
 import { ordinalOf } from "./grouping-keys.ts";
 import { hideAdded } from "./provide.ts";
 import { reachFor, reachingScope } from "./reach.ts";
-import { analyzeChild, type Context, resolve, sameName } from "./scope.ts";
+import { analyzeChild, type Context, lookupIn, resolve, sameName, type Scope } from "./scope.ts";
 
 function asOrder(item: ParsedExpression): SortOrder<ParsedExpression> {
   return item.kind === "ordered" ? item : { child: item, ascending: true, nullsFirst: true };
@@ -60,6 +60,22 @@ export function distribute(
   });
 }
 
+/** A name that is ambiguous in the output may be clear in the input, as in `SELECT id, id AS id … ORDER BY id`. */
+function sortingScope(child: LogicalPlan, context: Context): Scope {
+  const scope = reachingScope(child, context);
+  if (child.kind !== "project") return scope;
+  const lookup: Scope["lookup"] = (reference) => {
+    try {
+      return scope.lookup(reference);
+    } catch (error) {
+      const found = hasClass(error, "AMBIGUOUS_REFERENCE") ? lookupIn(child.child, reference) : undefined;
+      if (found === undefined) throw error;
+      return found;
+    }
+  };
+  return { ...scope, lookup };
+}
+
 /** Builds a node from keys that may need more than the child's output. Its own output is the child's. */
 function overKeys(
   child: LogicalPlan,
@@ -67,7 +83,7 @@ function overKeys(
   context: Context,
   build: (order: readonly SortOrder[], input: LogicalPlan) => LogicalPlan,
 ): LogicalPlan {
-  const scope = reachingScope(child, context);
+  const scope = sortingScope(child, context);
   const at = items[0]?.child ?? {};
   const reached = reachFor(
     child,

@@ -1,15 +1,18 @@
 // The leaves of a query: tables, common table expressions, VALUES and table functions.
-import { constantNumber, constantValue } from "../functions/constants.ts";
+import { constantValue } from "../functions/constants.ts";
+import { isDeterministic, needsRowState } from "../functions/registry.ts";
 import { castTo } from "../functions/resolve.ts";
 import { newAttribute } from "../tree/builders.ts";
-import type { Attribute, Expression } from "../tree/expression.ts";
-import { findNode } from "../tree/expressions.ts";
+import type { Attribute, Call, Expression } from "../tree/expression.ts";
+import { containsKind, findNode, nodesOfKind } from "../tree/expressions.ts";
 import type { ParsedExpression } from "../tree/parsed-expression.ts";
 import type { TableFunction, UnresolvedRelation, Values, With } from "../tree/parsed-plan.ts";
 import type { LogicalPlan } from "../tree/plan.ts";
+import { expressionsOf, findPlan } from "../tree/plans.ts";
 import { widestType } from "../types/coercion.ts";
-import { isIntegral, isNumeric, LONG } from "../types/data-type.ts";
+import { FLOAT, isIntegral, isNumeric, LONG } from "../types/data-type.ts";
 import type { Value } from "../types/value.ts";
+import { computeNumber } from "./arithmetic.ts";
 import { isNondeterministic } from "./build.ts";
 import { analysisError, didYouMean, quoteExpression, quoteName, unsupported } from "./errors.ts";
 import { withFreshIds } from "./fresh-ids.ts";
@@ -41,9 +44,19 @@ export function analyzeWith(node: With, around: Context): LogicalPlan {
   for (const { name, plan } of node.tables) {
     const table = analyzeChild(plan, node.recursive ? withTable(name, refuseRecursion) : context);
     let uses = 0;
-    context = withTable(name, () => (uses++ === 0 ? table : withFreshIds(table)));
+    context = withTable(name, () => (uses++ === 0 ? table : copyOf(table, name, node)));
   }
   return analyzeChild(node.child, context);
+}
+
+/** Each copy is computed on its own. A seeded function gives each the same values, but `uuid()` would not. */
+function copyOf(table: LogicalPlan, name: string, node: With): LogicalPlan {
+  const isUnseeded = (call: Call): boolean => !isDeterministic(call.name) && !needsRowState(call.name);
+  const unseededIn = (plan: LogicalPlan): Call | undefined => nodesOfKind(expressionsOf(plan), "call").find(isUnseeded);
+  const random = findPlan(table, (plan) => unseededIn(plan) !== undefined);
+  if (random === undefined) return withFreshIds(table);
+  const feature = `${unseededIn(random)?.name}() in a common table that is read twice: use CACHE TABLE ${name} AS …`;
+  throw unsupported(feature, node);
 }
 
 export function analyzeValues(node: Values, context: Context, given?: readonly string[]): LogicalPlan {
@@ -69,15 +82,24 @@ export function analyzeValues(node: Values, context: Context, given?: readonly s
 
 function resolveCell(cell: ParsedExpression, context: Context): Expression {
   const value = resolve(cell, emptyScope({ ...context, outer: undefined }));
-  const needsRows = findNode(value, ({ kind }) => ["aggregateCall", "windowCall", "subquery", "udf"].includes(kind));
+  if (containsKind(value, "subquery")) {
+    throw analysisError(
+      "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.SCALAR_SUBQUERY_IN_VALUES",
+      "VALUES takes no subquery.",
+      cell,
+    );
+  }
+  const needsRows = findNode(value, ({ kind }) => ["aggregateCall", "windowCall", "udf"].includes(kind));
   if (needsRows === undefined && !isNondeterministic(value)) return value;
   const message = `VALUES takes constants, but ${quoteExpression(value)} is not one.`;
   throw analysisError("INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE", message, cell);
 }
 
 function valuesColumn(name: string, cells: readonly Expression[], node: Values): Attribute {
-  const type = widestType(cells.map((cell) => cell.type));
-  // Unlike UNION, VALUES does not read strings as numbers or dates.
+  const types = cells.map((cell) => cell.type).filter(({ kind }) => kind !== "null");
+  const floats = types.filter((type) => !isIntegral(type));
+  const type = floats.length > 0 && floats.every(({ kind }) => kind === "float") ? FLOAT : widestType(types);
+  // Unlike UNION, VALUES widens integers to FLOAT, and does not read strings as numbers or dates.
   const mixesStrings = type?.kind !== "string" && cells.some((cell) => cell.type.kind === "string");
   if (type !== undefined && !mixesStrings)
     return newAttribute(
@@ -113,17 +135,10 @@ function range(node: TableFunction, context: Context): LogicalPlan {
 
 function rangeArgument(arg: ParsedExpression, context: Context): bigint {
   const given = resolve(arg, emptyScope(context));
-  const value = wholeConstant(given);
-  if (value !== undefined) return value;
+  const canBeLong = isNumeric(given.type) || given.type.kind === "string";
+  const long = canBeLong ? castTo(given, LONG) : undefined;
+  const value = long && (constantValue(long) ?? computeNumber(long));
+  if (typeof value === "bigint" || typeof value === "number") return BigInt(value);
   if (isNumeric(given.type)) throw unsupported(`${quoteExpression(given)} as an argument of range: use a literal`, arg);
   throw analysisError("UNEXPECTED_INPUT_TYPE", `range takes whole numbers, not ${quoteExpression(given)}.`, arg);
-}
-
-function wholeConstant(expression: Expression): bigint | undefined {
-  if (isIntegral(expression.type) || expression.type.kind === "string") {
-    const value = constantValue(castTo(expression, LONG));
-    return typeof value === "bigint" ? value : undefined;
-  }
-  const value = isNumeric(expression.type) ? constantNumber(expression) : undefined;
-  return value !== undefined && Number.isFinite(value) ? BigInt(Math.trunc(value)) : undefined;
 }

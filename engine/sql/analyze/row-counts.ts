@@ -3,6 +3,7 @@ import { randomInt } from "node:crypto";
 import { constantValue, isConstant } from "../functions/constants.ts";
 import type { ParsedLimit, ParsedSample } from "../tree/parsed-plan.ts";
 import type { LogicalPlan } from "../tree/plan.ts";
+import { computeNumber } from "./arithmetic.ts";
 import { isNondeterministic } from "./build.ts";
 import { analysisError, quoteExpression, quoteType, unsupported } from "./errors.ts";
 import { analyzeChild, type Context, resolve, scopeOf } from "./scope.ts";
@@ -19,10 +20,9 @@ export function analyzeLimit(node: ParsedLimit, context: Context): LogicalPlan {
   };
   if (!isConstant(given) || isNondeterministic(given)) throw invalid("IS_UNFOLDABLE", "must be a constant");
   if (given.type.kind !== "integer") throw invalid("DATA_TYPE", `must be an INT, but is ${quoteType(given.type)}`);
-  const count = constantValue(given);
-  if (count === null) throw invalid("IS_NULL", "must not be null");
-  if (typeof count !== "number")
-    throw unsupported(`${quoteExpression(given)} as a ${node.kind}: use a literal`, node.count);
+  const count = computeNumber(given);
+  if (constantValue(given) === null) throw invalid("IS_NULL", "must not be null");
+  if (count === undefined) throw unsupported(`${quoteExpression(given)} as a ${node.kind}: use a literal`, node.count);
   if (count < 0) throw invalid("IS_NEGATIVE", "must not be negative");
   if (node.kind !== "limit") return { kind: node.kind, count, child };
   return { kind: "globalLimit", count, child: { kind: "localLimit", count, child } };

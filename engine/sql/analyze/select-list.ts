@@ -1,4 +1,3 @@
-import { SparkError } from "../../errors.ts";
 import { alias, toAttribute } from "../tree/builders.ts";
 import { columnName, shownAs } from "../tree/column-name.ts";
 import type { Attribute, Expression, NamedExpression } from "../tree/expression.ts";
@@ -6,7 +5,7 @@ import { idsOf, nodesOfKind, referencesOf, replaceNodes } from "../tree/expressi
 import type { ParsedExpression, Positioned } from "../tree/parsed-expression.ts";
 import { replaceAttributes } from "../tree/plans.ts";
 import { isGroupingCall } from "./build.ts";
-import { analysisError, quoteName } from "./errors.ts";
+import { analysisError, hasClass, quoteName } from "./errors.ts";
 import { type Generator, isGenerator, resolveGenerator } from "./generators.ts";
 import { type Reference, resolve, type Scope, withFallback } from "./scope.ts";
 import { expandStar } from "./stars.ts";
@@ -37,6 +36,7 @@ export function resolveSelectList(list: readonly ParsedExpression[], base: Scope
       const generator = resolveGenerator(inner, scope, { names });
       generators.push(generator);
       items.push(...generator.generatorOutput);
+      if (names.length > 0) aliases = [...aliases, ...generator.generatorOutput];
     } else {
       const item = resolveNamed(node, scope);
       if (lateral) checkLateralAliases(item, aliases, inner);
@@ -72,7 +72,7 @@ function lateralAlias({ among }: Reference, aliases: readonly Attribute[]): Expr
       node.kind === "attribute" ? shownAs(node, `lateralAliasReference(${node.name})`) : undefined;
     return found && replaceNodes(found, marked);
   } catch (error) {
-    if (!(error instanceof SparkError) || error.errorClass !== "AMBIGUOUS_REFERENCE") throw error;
+    if (!hasClass(error, "AMBIGUOUS_REFERENCE")) throw error;
     throw analysisError("AMBIGUOUS_LATERAL_COLUMN_ALIAS", "More than one earlier item has this alias.", error);
   }
 }

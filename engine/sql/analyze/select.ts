@@ -16,9 +16,10 @@ import { hasWindow } from "./extract-windows.ts";
 import { filterOver } from "./filters.ts";
 import { expandSets, type Keys, resolveKeys } from "./grouping-keys.ts";
 import { bindToGroups, GroupColumns, type Groups, groupsOf, hasAggregate, keepName } from "./groups.ts";
+import { resolveHaving } from "./having.ts";
 import { buildProjection } from "./projection.ts";
 import { provide } from "./provide.ts";
-import { analyzeChild, type Context, resolve, type Scope } from "./scope.ts";
+import { analyzeChild, type Context } from "./scope.ts";
 import { aliasDefinitions, resolveSelectList, type SelectList } from "./select-list.ts";
 import { scopeWithTimeWindow } from "./time-windows.ts";
 
@@ -46,7 +47,7 @@ export function analyzeGroupBy(node: GroupBy, context: Context, having?: ParsedE
   const scope = scopeWithTimeWindow(parsedExpressionsOf(node), analyzeChild(node.child, context), context);
   const select = resolveSelectList(node.list, scope);
   const keys = resolveKeys(node, select, scope);
-  const condition = having && resolve(having, havingScope(select, keys, scope));
+  const condition = having && resolveHaving(having, select, keys.keys, scope);
   const input = providedFor(scope.input, select, [...keys.keys, ...(condition === undefined ? [] : [condition])]);
   const filter = condition && { condition, at: having };
   return aggregateSelect(select, keys, input, filter, { ...node, inferred: node.grouping === "all" });
@@ -66,15 +67,6 @@ function providedFor(input: LogicalPlan, select: SelectList, more: readonly Expr
     input,
     referencesOf([...expressionsIn(select), ...more]).filter(({ id }) => !own.has(id)),
   );
-}
-
-/** In HAVING, a name means a key before it means an alias, and an alias before any other column. */
-function havingScope(select: SelectList, { keys }: Keys, scope: Scope): Scope {
-  const output = select.items.map(toAttribute);
-  const keyColumns = keys.filter((key) => key.kind === "attribute");
-  const lookup: Scope["lookup"] = (reference) =>
-    reference.among(keyColumns) ?? reference.among(output) ?? scope.lookup(reference);
-  return { ...scope, lookup, aggregateInput: scope.input };
 }
 
 function groupedInput({ keys, sets }: Keys, input: LogicalPlan): Pick<Aggregate, "grouping" | "child"> {

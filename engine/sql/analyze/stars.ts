@@ -3,13 +3,14 @@ import type { Attribute, Expression, NamedExpression } from "../tree/expression.
 import { distinctById, idsOf } from "../tree/expressions.ts";
 import { outputOf } from "../tree/output.ts";
 import type { Star } from "../tree/parsed-expression.ts";
+import type { LogicalPlan } from "../tree/plan.ts";
+import { outer } from "../tree/plans.ts";
 import { withName } from "./build.ts";
 import { matchColumn, resolveAttribute, resolveColumn } from "./columns.ts";
 import { analysisError, quoteName, quoteType, unresolvedColumn } from "./errors.ts";
 import { extractPath, fieldsOf, updateField } from "./fields.ts";
-import { endsWithName, mergedKeysOf, type Scope } from "./scope.ts";
 import { followColumn } from "./origins.ts";
-import type { LogicalPlan } from "../tree/plan.ts";
+import { endsWithName, mergedKeysOf, type Scope } from "./scope.ts";
 
 /** The columns that `*`, `t.*` or `struct.*` stands for. */
 export function expandStar(star: Star, scope: Scope): readonly NamedExpression[] {
@@ -41,6 +42,8 @@ function starColumns(star: Star, scope: Scope): readonly NamedExpression[] {
     );
   }
   if (matchColumn(target, output, star) === undefined) {
+    const around = scope.context.outer && tableColumns(star, scope.context.outer.input);
+    if (around !== undefined && around.length > 0) return around.map((column) => alias(outer(column), column.name));
     const names = output.map(({ name }) => quoteName(name)).join(", ");
     const message = `Cannot resolve ${quoteName(...target)}.* given input columns ${names}.`;
     throw analysisError("CANNOT_RESOLVE_STAR_EXPAND", message, star);

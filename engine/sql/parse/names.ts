@@ -20,9 +20,10 @@ export function atClause(parser: Parser): boolean {
 
 /** Reads `AS name`, or a name that stands without AS. */
 export function optionalAlias(parser: Parser, of: "column" | "table"): string | undefined {
-  if (parser.accept("AS")) return plainName(parser);
+  const hasAs = parser.accept("AS");
   const isJoin = of === "table" && JOIN_WORDS.has(parser.peek().key);
-  return parser.atName() && !atClause(parser) && !isJoin ? plainName(parser) : undefined;
+  if (hasAs && isJoin) throw parser.syntaxError("an alias that is not a keyword");
+  return hasAs || (parser.atName() && !atClause(parser) && !isJoin) ? plainName(parser) : undefined;
 }
 
 /** A name, with a clear refusal of `my-name`. */

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { SparkError } from "../../errors.ts";
-import { intLiteral, literal } from "../tree/builders.ts";
+import { literal } from "../tree/builders.ts";
 import { explainParsedExpression } from "../tree/print-parsed.ts";
-import { STRING, typeName } from "../types/data-type.ts";
-import { parseDataType, parseExpression, parseSchema, parseStatement, splitStatements } from "./parse.ts";
+import { typeName } from "../types/data-type.ts";
+import { parseDataType, parseExpression, parseSchema, parseStatement } from "./parse.ts";
 import { MAX_CHAIN, MAX_NESTING } from "./parser.ts";
 
 function failure(run) {
@@ -38,7 +38,7 @@ describe("expressions", () => {
       expect(parseExpression(`'${text.replaceAll(/['\\]/g, "\\$&")}'`).value).toBe(text);
       expect(parseExpression(`\`${text.replaceAll("`", "``")}\``).parts).toEqual([text]);
     };
-    fc.assert(fc.property(fc.string({ unit: fc.constantFrom(..."a'\"`\\;-/*\n%é") }), survives), { seed: 1 });
+    fc.assert(fc.property(fc.string({ unit: fc.constantFrom(..."a'\"`\\;-/*\n%é".split("")) }), survives), { seed: 1 });
   });
 });
 

@@ -31,7 +31,8 @@ export function pipeOperator(parser: Parser, child: ParsedPlan): ParsedPlan {
     return { kind: "groupBy", grouping, list: [...keys, ...aggregates], ordinals: false, child };
   }
   const next = parser.peek();
-  const plan = join(parser, child) ?? pivotOrUnpivot(parser, child) ?? organized(parser, sampled(parser, child));
+  const plan =
+    join(parser, child) ?? pivotOrUnpivot(parser, child) ?? organized(parser, sampled(parser, sealed(child)));
   if (parser.peek() === next) throw parser.syntaxError("a pipe operator");
   return plan;
 }
@@ -48,5 +49,8 @@ function assignments(parser: Parser, input: ParsedPlan): ParsedPlan {
     parser.expect("=");
     return [name, parser.expression()] as const;
   });
-  return columns.reduce<ParsedPlan>((child, column) => ({ kind: "withColumns", columns: [column], child }), input);
+  return columns.reduce<ParsedPlan>(
+    (child, column) => ({ kind: "withColumns", columns: [column], mustExist: true, child }),
+    input,
+  );
 }

@@ -88,9 +88,7 @@ function windowName({ name, args, partitionBy, orderBy, frame }: WindowCall): st
   const bound = (edge: FrameBound<Literal>): string => {
     if (!("offset" in edge)) return edge.kind.replace(/[A-Z]/, " $&").toUpperCase();
     const offset = columnName(edge.offset);
-    return name === "lag" && edge.kind === "preceding"
-      ? `-${offset} FOLLOWING`
-      : `${offset} ${edge.kind.toUpperCase()}`;
+    return `${offset} ${/^\(?-/.test(offset) ? "FOLLOWING" : edge.kind.toUpperCase()}`;
   };
   const clauses = [
     partitionBy.length > 0 && `PARTITION BY ${nameList(partitionBy)}`,

@@ -161,6 +161,8 @@ export interface ParsedHint extends Unary {
 export interface WithColumns extends Unary {
   readonly kind: "withColumns";
   readonly columns: readonly (readonly [name: string, value: ParsedExpression])[];
+  /** For the SET of a pipe, which adds no column. */
+  readonly mustExist?: boolean | undefined;
 }
 
 export interface RenameColumns extends Unary {

@@ -1,5 +1,5 @@
-import type { ParsedPlan, UnresolvedRelation } from "./parsed-plan.ts";
 import type { StructType } from "../types/data-type.ts";
+import type { ParsedPlan, UnresolvedRelation } from "./parsed-plan.ts";
 
 type Options = Readonly<Record<string, string>>;
 

@@ -28,7 +28,7 @@ export interface Layout {
 }
 
 /** A region of this many bytes makes sorts, aggregates and joins of a few rows spill. */
-const TINY_REGION = 256;
+const TINY_REGION = 16;
 const TINY_MEMORY = {
   "spark.memory.fraction": String(TINY_REGION / (724 * 2 ** 20)),
   "spark.sql.autoBroadcastJoinThreshold": "-1",
@@ -54,8 +54,9 @@ export async function openSession({ partitions, conf }: Layout, setup: string): 
   const spark = SparkSession.builder.config(settings).getOrCreate();
   for (const statement of setup.trim().split("\n")) await spark.sql(statement).collect();
   if (partitions === 1) return spark;
-  for (const view of viewsOf(setup))
-    spark.table(view).repartition(partitions).localCheckpoint().createOrReplaceTempView(view);
+  for (const view of viewsOf(setup)) {
+    await spark.table(view).repartition(partitions).localCheckpoint().createOrReplaceTempView(view);
+  }
   return spark;
 }
 

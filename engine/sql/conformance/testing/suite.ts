@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { answerOf, comparable, isRefusal, LAYOUTS, openSession, readCases, viewsOf } from "./answers.ts";
-import { REFUSED } from "./refused.ts";
+import { ACCEPTED, REFUSED } from "./refused.ts";
 
 const FOLDER = "spark-answers/out";
 const SETUP = readFileSync(`${FOLDER}/setup.sql`, "utf8");
@@ -33,6 +33,8 @@ export function conformanceSuite(index: number) {
       if (Object.hasOwn(REFUSED, recorded.id)) {
         expect(isRefusal(answer), recorded.sql).toBe(true);
         expect(answer.message).toContain(REFUSED[recorded.id]);
+      } else if (ACCEPTED.has(recorded.id)) {
+        expect([recorded.rows, answer.message], recorded.sql).toEqual([undefined, undefined]);
       } else {
         expect(comparable(answer, recorded), recorded.sql).toEqual(comparable(recorded, recorded));
       }
