@@ -6,12 +6,16 @@ function lines(...text: string[]): string {
   return text.join("\n");
 }
 
+/**
+ * The settings make 12 blocks of about 3.3 MiB, for three regions of 12 MiB that hold three each. A third of
+ * the sort's rows is then more than a region, so it must evict and spill wherever its tasks run.
+ */
 export const WELCOME: Notebook = {
   conf: {
     "spark.executor.instances": "3",
     "spark.executor.memory": "450m",
-    "spark.memory.fraction": "0.16",
-    "spark.sql.files.maxPartitionBytes": "6m",
+    "spark.memory.fraction": "0.08",
+    "spark.sql.files.maxPartitionBytes": "3280k",
     "spark.sql.shuffle.partitions": "3",
   },
   cells: [
@@ -19,7 +23,7 @@ export const WELCOME: Notebook = {
       "markdown",
       lines(
         "# Where does a cache go?",
-        "Twelve gauges watch the rivers above a dam, and report every five minutes. Here is a year of their",
+        "Twelve gauges watch the rivers above a dam, and report every ten minutes. Here is a year of their",
         "(synthetic) readings, on a cluster that is too small for them. Press **Run all** and watch the right side.",
       ),
       "intro",
@@ -27,9 +31,10 @@ export const WELCOME: Notebook = {
     newCell(
       "typescript",
       lines(
+        "spark.catalog.clearCache(); // so that every run starts cold",
         "const readings = spark.read",
-        "  .schema(`read_at TIMESTAMP, river STRING, gauge STRING,",
-        "           rain_mm DOUBLE, level_m DOUBLE, flow_m3s DOUBLE`)",
+        "  .schema(`time TIMESTAMP, river STRING, gauge STRING,",
+        "    level DOUBLE, flow DOUBLE, celsius DOUBLE, silt DOUBLE`)",
         `  .csv("${DATA_FILE}", { header: true })`,
         "  .cache();",
         'readings.createOrReplaceTempView("readings");',
@@ -48,8 +53,8 @@ export const WELCOME: Notebook = {
     newCell(
       "sql",
       lines(
-        "SELECT river, count(*) AS readings,",
-        "       round(avg(flow_m3s), 1) AS usual_flow, max(flow_m3s) AS flood",
+        "SELECT river, count(*) AS readings, -- flow is in m³ a second",
+        "  round(avg(flow), 1) AS usual_flow, max(flow) AS flood",
         "FROM readings GROUP BY river ORDER BY flood DESC",
       ),
       "query",
@@ -58,7 +63,7 @@ export const WELCOME: Notebook = {
       "markdown",
       lines(
         "## A sort wants the same memory",
-        "Cached blocks and running tasks share one pool. Rank every reading, and the sort **evicts** blocks to disk",
+        "Cached blocks and running tasks share one pool. Rank every reading by its flow, and the sort **evicts** blocks to disk",
         "until only the protected half is left. That is still too little, so it **spills** its own rows too.",
       ),
       "about-sort",
@@ -66,7 +71,8 @@ export const WELCOME: Notebook = {
     newCell(
       "typescript",
       lines(
-        'const ranked = readings.orderBy(F.col("flow_m3s").desc());',
+        'const ranked = readings.orderBy(F.col("flow").desc());',
+        "// The noop sink does all the work and keeps nothing.",
         'await ranked.write.format("noop").mode("overwrite").save();',
       ),
       "sort",
@@ -75,12 +81,21 @@ export const WELCOME: Notebook = {
       "markdown",
       lines(
         "## Lose an executor",
-        "Its blocks go with it, from memory and disk. Spark remembers how each was made, so it **recomputes**",
-        "just those from the file, and the count is the same.",
+        "Its blocks go with it, from memory and disk, and its replacement starts empty. Spark remembers how each",
+        "block was made, so it **recomputes** just those from the file, and the count is the same.",
       ),
       "about-loss",
     ),
-    newCell("typescript", lines('sc.killExecutor("1");', "await readings.count();"), "lose"),
+    newCell(
+      "typescript",
+      lines(
+        "const executors = await spark.status.executors();",
+        "sc.killExecutor(executors.find((e) => e.rddBlocks > 0).id);",
+        "sc.requestExecutors(1);",
+        "await readings.count();",
+      ),
+      "lose",
+    ),
     newCell(
       "markdown",
       lines(
@@ -88,7 +103,7 @@ export const WELCOME: Notebook = {
         "- Swap `cache()` for `persist(StorageLevel.MEMORY_ONLY)`. What becomes of an evicted block now?",
         "- Raise `spark.memory.fraction` in the engine menu until nothing spills.",
         "",
-        "Restart from that menu to begin with an empty cache. <kbd>Shift</kbd> <kbd>Enter</kbd> runs one cell.",
+        "<kbd>Shift</kbd> <kbd>Enter</kbd> runs one cell. The name in the top bar starts a notebook of your own.",
       ),
       "next",
     ),
