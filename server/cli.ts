@@ -4,6 +4,8 @@ import { Command, InvalidArgumentError } from "commander";
 import { messageOf } from "../engine/errors.ts";
 import type { ServeOptions } from "./serve.ts";
 
+type Settings = Record<string, string>;
+
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError("A port is a number from 0 to 65535.");
@@ -13,6 +15,12 @@ function parseHost(text: string): string {
   // Node would take an empty host to mean every address.
   if (text.trim() === "") throw new InvalidArgumentError("A host is a name or an address.");
   return text;
+}
+
+function addSetting(text: string, settings: Settings = {}): Settings {
+  const equals = text.indexOf("=");
+  if (equals < 1) throw new InvalidArgumentError("A setting is written key=value.");
+  return { ...settings, [text.slice(0, equals)]: text.slice(equals + 1) };
 }
 
 const program = new Command("spillway")
@@ -25,6 +33,16 @@ const program = new Command("spillway")
   .action(async (folder: string, options: ServeOptions) => {
     const { serve } = await import("./serve.ts");
     await serve(folder, options);
+  });
+
+program
+  .command("run")
+  .description("run a .ts, .sql or .ipynb file with no browser")
+  .argument("<file>")
+  .option("--conf <key=value>", "a Spark setting; may be repeated", addSetting)
+  .action(async (file: string, { conf = {} }: { conf?: Settings }) => {
+    const { runFile } = await import("./run/run-file.ts");
+    process.exitCode = await runFile(file, { conf });
   });
 
 try {

@@ -1,0 +1,3 @@
+import { serveDriver } from "../engine/cells/driver.ts";
+
+serveDriver();
