@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { castSql } from "../sql/codegen/cast.ts";
 import { quote, typed } from "../sql/codegen/sql-text.ts";
-import { notLast, type Batch } from "../sql/runtime/batch.ts";
+import { narrow, notLast, type Batch } from "../sql/runtime/batch.ts";
 import type { FileContext } from "../sql/runtime/file-access.ts";
 import type { Column } from "../sql/runtime/steps.ts";
 import { STRING } from "../sql/types/data-type.ts";
@@ -78,9 +78,8 @@ async function* read(
     return text === null ? typed("NULL", type) : castSql(quote(text), STRING, type, { timeZone: context.timeZone });
   });
   const names = ordinals.map((ordinal) => `d${ordinal}`).join(", ") || "d";
-  for await (const batch of batches) {
-    yield { ...batch, sql: `SELECT ${selectList(values)} FROM (${batch.sql}) AS data(${names})` };
-  }
+  const withValues = (sql: string): string => `SELECT ${selectList(values)} FROM (${sql}) AS data(${names})`;
+  for await (const batch of batches) yield narrow(batch, withValues, "exactly");
 }
 
 async function* inspect(source: Inspection, piece: FilePiece, context: FileContext): AsyncIterable<Batch> {

@@ -123,6 +123,9 @@ function namedCall([column, given]: [string, unknown]): ParsedExpression {
 async function aggregatePlan(input: Query, grouping: Grouping, aggregates: ParsedExpression[]): Promise<ParsedPlan> {
   const child = input.asChild;
   const keys = grouping.keys.map((key) => (typeof key === "number" ? columnAt(input, key) : toExpression(key)));
+  if (keys.some(({ kind }) => kind === "star")) {
+    throw analysisError("INVALID_USAGE_OF_STAR_OR_REGEX", "Invalid usage of '*' in groupBy. Name the columns.");
+  }
   if (grouping.pivot !== undefined) {
     const column = toExpression(grouping.pivot.column);
     const values =

@@ -11,7 +11,7 @@ import type { CsvOptions } from "./csv-options.ts";
 import { Tidier, type Layout, type TidyText } from "./tidy.ts";
 
 const MAX_RECORD_LENGTH = 64 * 1024 ** 2;
-/** Slices start small and grow, so that `show` reads little. */
+/** Under a limit, slices start small and grow, so that `show` reads little. */
 const FIRST_SLICE_LENGTH = 200_000;
 const MAX_UTF8_BYTES_PER_UNIT = 3;
 
@@ -38,7 +38,7 @@ export async function* slicesOf(
   layout: Layout,
   context: FileContext,
 ): AsyncIterable<Slice> {
-  let limit = FIRST_SLICE_LENGTH;
+  let limit = context.hasLimit ? FIRST_SLICE_LENGTH : Infinity;
   let open: Scratch | undefined;
   async function* finish(last = false): AsyncIterable<Slice> {
     if (open === undefined) return;

@@ -13,6 +13,9 @@ import { findByName, fromFile, TypeMismatch } from "./convert.ts";
 import { columnsOf, type ParquetColumn, type UnreadableColumn } from "./parquet-schema.ts";
 import { rowGroupsOf, type BoundedChunk, type RowGroup } from "./row-groups.ts";
 
+/** Each slice of a row group unpacks all of it, so larger ones are streamed instead. */
+const MAX_SLICED_GROUP_ROWS = 262_144;
+
 type Held = readonly (ParquetColumn | UnreadableColumn)[];
 
 export async function* readParquet(
@@ -46,15 +49,18 @@ async function* readPiece(
       mayMatch(request.filter, (ordinal) => bounds[bounded.findIndex((one) => one.ordinal === ordinal)]),
     );
 
-  const runs = runsOf(groups);
+  const runs = runsOf(groups, context.hasLimit);
   for (const run of runs) {
     const rows = run.reduce((sum, group) => sum + group.rows, 0);
     context.task.metrics.inputRecords += rows;
     context.task.metrics.inputBytes += run.reduce((sum, group) => sum + group.bytes, 0);
     const { firstRow } = run[0]!;
-    const range =
-      all.length > 1 ? ` WHERE file_row_number >= ${firstRow} AND file_row_number < ${firstRow + rows}` : "";
-    const batch = wanted.length === 0 ? emptyRows(rows) : { sql: select + range, rows, exact: true };
+    const slice = (start: number, end: number): string =>
+      `${select} WHERE file_row_number >= ${firstRow + start} AND file_row_number < ${firstRow + Math.min(end, rows)}`;
+    const sql = all.length > 1 ? slice(0, rows) : select;
+    const slicesCheaply = run.every((group) => group.rows <= MAX_SLICED_GROUP_ROWS);
+    const batch =
+      wanted.length === 0 ? emptyRows(rows) : { sql, rows, exact: true, slice: slicesCheaply ? slice : undefined };
     yield { ...batch, last: isLast && run === runs.at(-1) };
   }
 }
@@ -92,12 +98,13 @@ function chunksOf(held: Held, places: readonly number[]): number[] {
   });
 }
 
-/** Neighbouring row groups are read by one statement. The first goes alone, since `show` needs no more. */
-function runsOf(groups: readonly RowGroup[]): RowGroup[][] {
+/** Neighbouring row groups are read by one statement. Under a limit the first goes alone, as it may be enough. */
+function runsOf(groups: readonly RowGroup[], hasLimit: boolean): RowGroup[][] {
   const runs: RowGroup[][] = [];
   for (const [index, group] of groups.entries()) {
     const previous = groups[index - 1];
-    if (index < 2 || previous!.firstRow + previous!.rows < group.firstRow) runs.push([]);
+    if (previous === undefined || (hasLimit && index === 1) || previous.firstRow + previous.rows < group.firstRow)
+      runs.push([]);
     runs.at(-1)?.push(group);
   }
   return runs;
