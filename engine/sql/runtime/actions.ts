@@ -1,7 +1,7 @@
 // What a result task does with its partition.
 import { join } from "node:path";
 import { writeFiles } from "../../sources/write-files.ts";
-import { type Batches, narrow } from "./batch.ts";
+import { type Batch, type Batches, narrow } from "./batch.ts";
 import { blockBytes } from "./blocks/size.ts";
 import type { Context } from "./context.ts";
 import { fileContext } from "./file-context.ts";
@@ -36,17 +36,26 @@ async function collect(
   return { rows, columns: values };
 }
 
-/** With `columns`, it computes each of them. */
-async function count({ session, task }: Context, batches: Batches, columns: readonly Column[]): Promise<number> {
+/** Computes each of `columns`, and no others. */
+async function countRows(context: Context, batch: Batch, columns: readonly Column[]): Promise<number> {
+  if (columns.length === 0 && batch.exact === true) return batch.rows;
+  if (batch.store !== undefined) {
+    let rows = 0;
+    for await (const page of context.readStore(batch.store)) rows += page.rows;
+    return rows;
+  }
   const hashed = columns.length === 0 ? "" : `, max(hash(${namesOf(columns).join(",")}))`;
+  const [totals] = await context.session.query(`SELECT count(*)${hashed} FROM ${named(batch.sql, columns)}`);
+  return Number(totals![0]);
+}
+
+async function count(context: Context, batches: Batches, columns: readonly Column[]): Promise<number> {
   let rows = 0;
   for await (const batch of batches) {
-    const isKnown = columns.length === 0 ? batch.exact === true : batch.store?.onDisk === false;
-    if (isKnown) rows += batch.rows;
-    else rows += Number((await session.query(`SELECT count(*)${hashed} FROM ${named(batch.sql, columns)}`))[0]![0]);
-    await task.pause();
+    rows += await countRows(context, batch, columns);
+    await context.task.pause();
   }
-  task.metrics.resultSize = NUMBER_BYTES;
+  context.task.metrics.resultSize = NUMBER_BYTES;
   return rows;
 }
 

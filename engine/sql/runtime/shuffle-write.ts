@@ -2,6 +2,7 @@
 // by counting and not by sorting, so writing takes no execution memory.
 import { closeSync, openSync, renameSync, writeFileSync } from "node:fs";
 import type { ShuffleIndex } from "../../scheduler/lineage.ts";
+import { typed } from "../codegen/sql-text.ts";
 import { LONG } from "../types/data-type.ts";
 import type { Batches } from "./batch.ts";
 import type { Context } from "./context.ts";
@@ -12,7 +13,7 @@ import { unrouted } from "./pages/spool.ts";
 import { type Extent, readFully } from "./pages/store.ts";
 import { XorShiftRandom } from "./random.ts";
 import { routeByRange, routeBySql } from "./routing.ts";
-import { bucketOf, namesOf, sqlOf, typesOf } from "./sql.ts";
+import { bucketOf, namesOf, typesOf } from "./sql.ts";
 import type { ShuffleStep } from "./steps.ts";
 
 const COPY_BYTES = 2 ** 20;
@@ -36,7 +37,16 @@ function route(context: Context, batches: Batches, step: ShuffleStep): AsyncIter
   if (numPartitions === 1 || partitioner.kind === "single") return unrouted(context.readAll(batches, typesOf(columns)));
   switch (partitioner.kind) {
     case "hash":
-      return routeBySql(context, batches, columns, bucketOf(sqlOf(partitioner.keys), numPartitions, 0));
+      return routeBySql(
+        context,
+        batches,
+        columns,
+        bucketOf(
+          partitioner.keys.map(({ sql, type }) => typed(sql, type)),
+          numPartitions,
+          0,
+        ),
+      );
     case "expression":
       return routeBySql(context, batches, columns, partitioner.sql);
     case "range":

@@ -111,6 +111,12 @@ export class Workspace {
     for await (const page of this.context.read(batch, this.types)) await this.add(page);
   }
 
+  /** Drops what is held. From now on the operator works within its grant, and cannot give that up for another. */
+  restart(): void {
+    this.takeHeld();
+    this.sealed = true;
+  }
+
   /** Enough buckets for most of them to fit. */
   bucketsFor(size: Size): number {
     return Math.min(MOST_BUCKETS, Math.max(FEWEST_BUCKETS, Math.ceil((3 * costOf(size)) / this.budget)));
@@ -176,13 +182,14 @@ export class Workspace {
   }
 }
 
+export function outOfMemory(cause: string): SparkError {
+  return new SparkError("UNABLE_TO_ACQUIRE_MEMORY", `${cause} Make it smaller, or raise spark.executor.memory.`, {
+    name: "SparkOutOfMemoryError",
+  });
+}
+
 /** Fails, as Spark would, when something that cannot be spilled outgrows the heap. */
 export function checkFitsHeap({ options }: Context, bytes: number, what: string): void {
   if (bytes <= options.heapBytes) return;
-  throw new SparkError(
-    "UNABLE_TO_ACQUIRE_MEMORY",
-    `${what} takes ${formatBytes(bytes)} and cannot be spilled, but the executor has ${formatBytes(options.heapBytes)}. ` +
-      "Raise spark.executor.memory, or make it smaller.",
-    { name: "SparkOutOfMemoryError" },
-  );
+  throw outOfMemory(`${what} cannot be spilled, and has outgrown the executor's ${formatBytes(options.heapBytes)}.`);
 }

@@ -1,4 +1,5 @@
 // A join of two relations as SQL. DuckDB builds its table from the one that is written second.
+import { typed } from "../../codegen/sql-text.ts";
 import { columnsOf } from "../columns.ts";
 import { named, namesOf, numbered, select } from "../sql.ts";
 import type { Column, Join, JoinType } from "../steps.ts";
@@ -40,8 +41,9 @@ export class JoinSql {
     this.on = [...equalities, ...(join.condition === null ? [] : [`(${join.condition})`])].join(" AND ") || "true";
   }
 
+  /** Equal values hash alike only if their types are the same. */
   keys(side: Side): string[] {
-    return this.join.keys.map((key) => key[side]);
+    return this.join.keys.map((key) => typed(key[side], key.type));
   }
 
   /** A join that gives left rows alone always holds the right. */

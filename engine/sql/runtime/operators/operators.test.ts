@@ -120,6 +120,63 @@ test("a null inside a sort key is its smallest value", async () => {
   expect(await sortOf(structOf([field("a", arrayOf(LONG))]) as never, structs.toReversed(), true)).toEqual(structs);
 });
 
+test("join keys that hold nulls are equal, as NaN and the zeros are", async () => {
+  const pairs = [
+    [arrayOf(LONG), [1, null], [1, null]],
+    [structOf([field("a", LONG), field("b", STRING)]), { a: 1, b: null }, { a: 1, b: null }],
+    [DOUBLE, Number.NaN, Number.NaN],
+    [DOUBLE, 0, -0],
+  ] as const;
+  for (const [type, left, right] of pairs) {
+    const side = (name: string, dependency: number): Operator => ({
+      kind: "values",
+      dependency,
+      columns: [{ name, type }],
+      fields: [name],
+    });
+    const keys = [{ left: "l", right: "r", type, nullSafe: false }];
+    for (const joinType of ["inner", "leftSemi"] as const) {
+      const root: Operator = {
+        kind: "join",
+        type: joinType,
+        left: side("l", 0),
+        right: side("r", 1),
+        keys,
+        condition: null,
+        build: "right",
+      };
+      expect(await rowsOf(root, { parents: [[[{ l: left }]], [[{ r: right }]]] })).toHaveLength(1);
+    }
+  }
+});
+
+test("an aggregate asks for memory by its groups, not by its rows", async () => {
+  const aggregates = [{ name: "n", type: LONG, sql: "count(*)", merge: "sum(n)" }];
+  const run = (groups: number) => {
+    const keys = [{ name: "k", type: LONG, sql: `id % ${groups}` }];
+    return harness.act(
+      { kind: "aggregate", input: range(400_000), keys, aggregates },
+      { kind: "count" },
+      { memory: 2 ** 23, batchBytes: 2 ** 20 },
+    );
+  };
+  const [few, some, many] = [await run(100), await run(40_000), await run(400_000)];
+  expect([few, some, many].map(({ result, metrics }) => [result, metrics.diskBytesSpilled > 0])).toEqual([
+    [100, false],
+    [40_000, false],
+    [400_000, true],
+  ]);
+  expect(few.metrics.peakExecutionMemory).toBeLessThan(2 ** 16);
+});
+
+test("a pipeline of 500 projections runs", async () => {
+  const root = Array.from({ length: 500 }).reduce<Operator>(
+    (input) => project(input, { id: ["id + 1", LONG] }),
+    range(1),
+  );
+  expect(await rowsOf(root)).toEqual([[500]]);
+});
+
 test("seeded numbers and ids are Spark's", async () => {
   const states = [
     { kind: "rand", name: "a", seed: 42n },

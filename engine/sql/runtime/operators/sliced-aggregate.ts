@@ -3,7 +3,7 @@ import type { Context } from "../context.ts";
 import { guessRowBytes, pageBytes } from "../pages/page.ts";
 import { routeBySql } from "../routing.ts";
 import { bucketOf, emptyRelation, named, typesOf } from "../sql.ts";
-import { costOf, type Workspace } from "../workspace.ts";
+import { checkFitsHeap, costOf, type Workspace } from "../workspace.ts";
 import { type Grouping, groupsOf } from "./grouping.ts";
 import { piecesOfBuckets } from "./pieces.ts";
 
@@ -51,6 +51,7 @@ export class SlicedAggregate {
     for await (const batch of batches) {
       shortcut = await this.addBatch(batch, isFirst && batch.last === true);
       isFirst = false;
+      if (shortcut !== null) workspace.restart();
       if (shortcut === "byBuckets") yield* this.byBuckets(batch);
       else if (shortcut !== null)
         yield { sql: update.wrap(batch.sql), rows: update.keys.length === 0 ? 1 : batch.rows, last: true };
@@ -104,7 +105,6 @@ export class SlicedAggregate {
     const [rows, estimate] = (await this.context.session.query(counted))[0]!.map(Number) as [number, number];
     const isGranted = await this.grant(Math.min(rows, estimate * ESTIMATE_MARGIN));
     if (!isGranted && estimate < rows / 2) return null;
-    this.workspace.takeHeld();
     return isGranted ? "oneStatement" : "byBuckets";
   }
 
@@ -162,6 +162,7 @@ export class SlicedAggregate {
       await this.workspace.add(page);
     }
     if (rows > 0) this.groupBytes = bytes / rows;
+    checkFitsHeap(this.context, this.groupBytes, "One group of an aggregate");
     return rows;
   }
 

@@ -1,5 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { messageOf } from "../../../errors.ts";
+import { formatBytes } from "../../../events/format.ts";
 import { typed } from "../../codegen/sql-text.ts";
 import type { DataType } from "../../types/data-type.ts";
 import { type Batches, notLast } from "../batch.ts";
@@ -10,7 +12,7 @@ import type { Store } from "../pages/store.ts";
 import { Session } from "../session.ts";
 import { namesOf, numbered, select, stableOrder, typesOf } from "../sql.ts";
 import type { Window } from "../steps.ts";
-import { costOf, Workspace } from "../workspace.ts";
+import { costOf, outOfMemory, Workspace } from "../workspace.ts";
 import { rangePieces } from "./pieces.ts";
 import type { Scope } from "./scope.ts";
 
@@ -48,6 +50,9 @@ async function* apart(
       yield page;
       await task.pause();
     }
+  } catch (error) {
+    if (!messageOf(error).startsWith("Out of Memory")) throw error;
+    throw outOfMemory(`One window partition of ${formatBytes(store.bytes)} needs more memory than its task can get.`);
   } finally {
     await session.end();
     await duck.close();
