@@ -6,7 +6,7 @@ import { SparkError } from "../errors.ts";
 import type { ErrorOutput } from "../events/output.ts";
 import { localFileOf } from "./local-files.ts";
 import { rewriteModule } from "./rewrite/module.ts";
-import { placeOfError, positionAt, type Position } from "./rewrite/position.ts";
+import { offsetAt, placeOfError, positionAt, type Position } from "./rewrite/position.ts";
 import type { Script } from "./rewrite/typescript.ts";
 
 const MAX_FRAMES = 12;
@@ -85,13 +85,22 @@ function framesOf(error: Error, sources: ReadonlyMap<string, Source>): Frame[] {
     const [, caller = "", url = "", line, column] = FRAME.exec(stackLine) ?? [];
     const source = sources.get(url) ?? localSource(url);
     if (source === undefined) continue;
-    const position = source.script.originalOf({ line: Number(line), column: Number(column) });
+    let position = source.script.originalOf({ line: Number(line), column: Number(column) });
+    if (frames.length === 0) position = atUndefinedName(error, source.script.source, position);
     const place = `${source.title}:${position.line}:${position.column}`;
     const name = withoutRewriting(caller).replace(/ \[as .*\]$/, "");
     const text = /^$|(^|\.)(eval|<anonymous>)$/.test(name) ? place : `${name} (${place})`;
     if (frames.at(-1)?.text !== text) frames.push({ url, position, text });
   }
   return frames.length > MAX_FRAMES ? [...frames.slice(0, MAX_FRAMES - 2), ...frames.slice(-2)] : frames;
+}
+
+/** When an undefined name is the first thing that a statement reads, V8 points at the statement. */
+function atUndefinedName(error: Error, source: string, position: Position): Position {
+  const name = /^(\w+) is not defined$/.exec(error.message)?.[1];
+  if (name === undefined) return position;
+  const offset = offsetAt(source, position);
+  return positionAt(source, offset + Math.max(0, source.slice(offset).search(new RegExp(`\\b${name}\\b`))));
 }
 
 /** Modules are rewritten on another thread, so it is done again here to map their columns. */

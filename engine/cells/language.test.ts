@@ -80,6 +80,7 @@ describe("errors", () => {
   test.each([
     ["const a: number = 1;\nconst b: Array<string> = a && missing;", "ReferenceError", 2, 31],
     ["let n: number = 1; for (const k of [1]) n && (await (null as any).x)", "TypeError", 1, 67],
+    ["const s: string = `${1}`;\nconst f = <T,>(x: T): T => (x as any).x.x; f({})", "TypeError", 2, 41],
     ["\n\nconst x = (1 +;", "SyntaxError", 3, 15],
     ["let twice: number; let twice: string", "SyntaxError", 1, 24],
     ["const fixed = 1;\n  fixed = 2", "TypeError", 2, 3],

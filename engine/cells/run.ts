@@ -16,8 +16,6 @@ export class Run implements RunScope {
   private readonly pending = new Set<Promise<unknown>>();
   /** Rejections that nothing has handled so far. */
   private readonly unhandled = new Map<Promise<unknown>, unknown>();
-  /** The rejections among the promises that the engine gave out. */
-  private readonly rejected = new Map<Promise<unknown>, unknown>();
   private readonly reported = new Set<string>();
   private state: "running" | "cancelled" | "ended" = "running";
 
@@ -32,12 +30,11 @@ export class Run implements RunScope {
   }
 
   track<T>(work: Promise<T>): Promise<T> {
-    const given = work.then((value) => value);
-    const settled: Promise<unknown> = work
-      .catch((error: unknown) => this.state === "running" && this.rejected.set(given, error))
-      .finally(() => this.pending.delete(settled));
+    const forget = (): void => void this.pending.delete(settled);
+    const settled: Promise<void> = work.then(forget, forget);
     this.pending.add(settled);
-    return given;
+    // Node announces this promise's rejection unless the user's code handles it.
+    return work.then((value) => value);
   }
 
   async execute(body: () => Promise<void>): Promise<RunOutcome> {
@@ -47,12 +44,11 @@ export class Run implements RunScope {
       .then(() => this.settle());
     await Promise.race([finished, stopped]);
     if (this.signal.aborted) await this.windDown();
-    else for (const error of this.uncaughtErrors()) this.report(error);
+    else for (const error of this.unhandled.values()) this.report(error);
 
     const outcome = this.state === "cancelled" ? "cancelled" : this.reported.size > 0 ? "failed" : "succeeded";
     this.state = "ended";
     this.unhandled.clear();
-    this.rejected.clear();
     return outcome;
   }
 
@@ -89,16 +85,6 @@ export class Run implements RunScope {
     let timer: NodeJS.Timeout | undefined;
     await Promise.race([this.settle(), new Promise((resolve) => (timer = setTimeout(resolve, WIND_DOWN_MS)))]);
     clearTimeout(timer);
-  }
-
-  /** One error can reject several of the engine's promises. Catching it on any of them catches it. */
-  private uncaughtErrors(): unknown[] {
-    const caught = new Set(
-      [...this.rejected].filter(([given]) => !this.unhandled.has(given)).map(([, error]) => error),
-    );
-    return [...this.unhandled]
-      .filter(([promise, error]) => !this.rejected.has(promise) || !caught.has(error))
-      .map(([, error]) => error);
   }
 
   private report(error: unknown): void {

@@ -47,8 +47,10 @@ export interface Code {
 /** Names a class or a symbol across threads. */
 export interface Identity {
   readonly id: string;
-  /** Counts the times that its own thread has sent it, so that stale variables never replace newer ones. */
+  /** Counts the times that its own thread has sent it, so that relayed variables never replace newer ones. */
   readonly version: number;
+  /** Whether another thread is passing it on. */
+  readonly isRelayed: boolean;
 }
 
 export interface FunctionPart {

@@ -25,7 +25,8 @@ export function remember(type: Function, identity: Identity): void {
 
 export function identityToSend(type: Function): Identity {
   const known = identities.get(type) ?? { id: HOME + nextId++, version: 0 };
-  const identity = isHome(known.id) ? { id: known.id, version: known.version + 1 } : known;
+  const isRelayed = !isHome(known.id);
+  const identity = { id: known.id, version: known.version + (isRelayed ? 0 : 1), isRelayed };
   remember(type, identity);
   return identity;
 }

@@ -129,6 +129,21 @@ describe("classes", () => {
     expect(await call(() => [globalThis.kept instanceof Square, globalThis.kept.label()])).toEqual([true, "square 1m"]);
   });
 
+  test("get their references afresh from each unpacking", async () => {
+    const share = { [SEND]: () => ({ kind: "accumulator", data: 1 }) };
+    class Counting {
+      static share() {
+        return share;
+      }
+    }
+    const packed = pack(() => Counting.share());
+    const twice = async () => {
+      const first = (await globalThis.unpack(packed, () => "first"))();
+      return [first, (await globalThis.unpack(packed, () => "second"))()];
+    };
+    expect(await call(twice)).toEqual(["first", "second"]);
+  });
+
   test("can be passed on to a thread that has not met them", async () => {
     const relay = await call((square) => () => square.label(), new Square(3));
     expect(await other.call(relay)).toBe(`square 3${unit}`);

@@ -107,7 +107,8 @@ class Builder {
   private makeFunction(part: FunctionPart): Function {
     const { type } = part;
     const known = type && knownClass(type.identity.id);
-    if (known && (isHome(type.identity.id) || known.version >= type.identity.version)) return known.type;
+    if (known && isHome(type.identity.id)) return known.type;
+    if (known && type.identity.isRelayed && known.version >= type.identity.version) return known.type;
 
     const closure = (known && closures.get(known.type)) ?? new Closure(part.code);
     const variables = this.all(part.variables) as Variable[];

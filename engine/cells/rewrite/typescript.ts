@@ -1,8 +1,9 @@
-import { createRequire, SourceMap, type SourceMapPayload } from "node:module";
+import { createRequire } from "node:module";
 import type { Program } from "acorn";
 import type * as Sucrase from "sucrase";
 import { parse } from "../../closure/syntax.ts";
 import { messageOf } from "../../errors.ts";
+import { alignColumn } from "./align.ts";
 import { Editor } from "./editor.ts";
 import { offsetAt, placed, positionAt, type Position } from "./position.ts";
 
@@ -15,11 +16,12 @@ export class Script {
 
   constructor(
     readonly source: string,
-    private readonly options: { readonly keepUnusedImports: boolean },
+    options: { readonly keepUnusedImports: boolean },
   ) {
-    let text = source;
+    const { transform } = require("sucrase") as typeof Sucrase;
+    let text: string;
     try {
-      text = this.transform().code;
+      text = transform(source, { transforms: ["typescript"], disableESTransforms: true, ...options }).code;
     } catch (error) {
       throw syntaxError(error, (offset) => positionAt(source, offset));
     }
@@ -33,21 +35,14 @@ export class Script {
 
   /** Where an offset into the program is in the user's text. */
   placeOf(offset: number): Position {
-    const place = positionAt(this.editor.source, offset);
-    const { sourceMap } = this.transform({ filePath: "cell.ts", sourceMapOptions: { compiledFilename: "cell.js" } });
-    const entry = new SourceMap(sourceMap as SourceMapPayload).findEntry(place.line - 1, place.column - 1);
-    if (!("originalLine" in entry) || entry.generatedLine !== place.line - 1) return place;
-    return { line: place.line, column: entry.originalColumn + place.column - entry.generatedColumn };
+    const { line, column } = positionAt(this.editor.source, offset);
+    const [written = "", stripped = ""] = [this.source, this.editor.source].map((text) => text.split("\n")[line - 1]);
+    return { line, column: alignColumn(stripped, written, column - 1) + 1 };
   }
 
   /** Where a position in the edited text is in the user's. */
   originalOf(position: Position): Position {
     return this.placeOf(this.editor.sourceOffset(offsetAt(this.editor.result(), position)));
-  }
-
-  private transform(extra: Partial<Sucrase.Options> = {}): Sucrase.TransformResult {
-    const { transform } = require("sucrase") as typeof Sucrase;
-    return transform(this.source, { transforms: ["typescript"], disableESTransforms: true, ...this.options, ...extra });
   }
 }
 

@@ -11,6 +11,7 @@ const WORKER = `
   import { parentPort } from "node:worker_threads";
   import { pack } from "../pack.ts";
   import { unpack } from "../unpack.ts";
+  globalThis.unpack = unpack;
   parentPort.on("message", async (packed) => {
     try {
       const [fn, inputs] = await unpack(packed, async (reference) => ({ revived: reference }));
