@@ -50,7 +50,10 @@ export const ExecutorList = memo(function ExecutorList(props: ExecutorListProps)
     <section className={section.section} aria-label="Executors">
       <Heading title="Executors" note={note}>
         <span>
-          <Key fill="execution" /> Execution memory
+          <Key fill="unrolling" /> Unrolling
+        </span>
+        <span>
+          <Key fill="execution" /> Execution
         </span>
         <span>
           <Key fill="spill" /> Spill file

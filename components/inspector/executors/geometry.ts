@@ -30,7 +30,7 @@ export function largestRegion(executors: readonly Executor[]): number {
 export function closeExtent(executors: readonly Executor[]): number | null {
   const most = max(executors, ({ stored, diskBytes }) => Math.max(stored.onHeap, stored.offHeap, diskBytes)) ?? 0;
   const extent = 2 ** Math.ceil(Math.log2(most * 1.2));
-  return most > 0 && extent <= largestRegion(executors) / 2 ? extent : null;
+  return most > 0 && extent <= largestRegion(executors) / 4 ? extent : null;
 }
 
 export function shelfShrink(executors: readonly Executor[], width: number, extent: number): number {

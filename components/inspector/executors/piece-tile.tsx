@@ -41,6 +41,7 @@ export function PieceTile({ piece, entrance, executorId, looks, first }: PieceTi
       block={block && blockName(block)}
       hits={block && resident ? resident.reads : 0}
       first={first}
+      tipBelow={content.kind === "disk" || content.kind === "spill"}
       tip={
         block ? (
           <BlockTip id={block} />

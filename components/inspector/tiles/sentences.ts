@@ -57,7 +57,7 @@ function rejected(block: Block, event: CauseOf<"blockRejected">): string {
   const why =
     event.cause === "largerThanRegion"
       ? `${progress} needed ${formatSize(event.requestedBytes)} more, which is more than storage could have had`
-      : `${progress} ${shortage(event)}. Too little could be evicted, as a dataset never evicts its own blocks`;
+      : `${progress} ${shortage(event)}. Eviction could not help: it spares the dataset's own blocks, and memory in use`;
   const executor = executorName(event.executorId);
   if (event.during === "loadedBack") return `Read from disk, and did not fit back in memory: ${why}.`;
   if (event.during === "replica") return `Its replica did not fit in memory on ${executor}: ${why}.`;

@@ -9,6 +9,7 @@ interface TileProps extends ButtonHTMLAttributes<HTMLButtonElement> {
   readonly fill: Fill | null;
   /** Shown on hover and focus. */
   readonly tip: ReactNode;
+  readonly tipBelow?: boolean;
   /** The name of the block that it stands for. A click then selects the block, to follow it as it moves. */
   readonly block?: string | undefined;
   /** The tile pulses whenever this grows. */
@@ -17,7 +18,8 @@ interface TileProps extends ButtonHTMLAttributes<HTMLButtonElement> {
   readonly first: boolean;
 }
 
-export function Tile({ fill, tip, block, hits = 0, first, className = "", children, ...rest }: TileProps): ReactNode {
+export function Tile(props: TileProps): ReactNode {
+  const { fill, tip, tipBelow, block, hits = 0, first, className = "", children, ...rest } = props;
   const { pointed, selected, point, select } = useContext(AttentionContext);
   const [anchor, setAnchor] = useState<HTMLElement | null>(null);
   const [hitsAtMount] = useState(hits);
@@ -56,7 +58,7 @@ export function Tile({ fill, tip, block, hits = 0, first, className = "", childr
         {hits > hitsAtMount && <span key={hits} className={styles.pulse} />}
       </button>
       {anchor && (
-        <Tooltip id={tipId} anchor={anchor}>
+        <Tooltip id={tipId} anchor={anchor} below={tipBelow}>
           {tip}
         </Tooltip>
       )}

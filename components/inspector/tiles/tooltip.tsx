@@ -1,19 +1,20 @@
-import { flip, offset, shift, useFloating, autoUpdate, type VirtualElement } from "@floating-ui/react-dom";
+import { autoUpdate, flip, offset, shift, useFloating } from "@floating-ui/react-dom";
 import type { ReactNode } from "react";
 import { createPortal } from "react-dom";
 import styles from "./tooltip.module.css";
 
 interface TooltipProps {
   readonly id?: string;
-  readonly anchor: Element | VirtualElement;
+  readonly anchor: Element;
+  readonly below?: boolean | undefined;
   readonly children: ReactNode;
 }
 
-export function Tooltip({ id, anchor, children }: TooltipProps): ReactNode {
+export function Tooltip({ id, anchor, below, children }: TooltipProps): ReactNode {
   const { refs, floatingStyles } = useFloating({
     elements: { reference: anchor },
     strategy: "fixed",
-    placement: "top",
+    placement: below ? "bottom" : "top",
     middleware: [offset(8), flip({ padding: 8 }), shift({ padding: 8 })],
     whileElementsMounted: autoUpdate,
   });

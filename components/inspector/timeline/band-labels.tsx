@@ -2,7 +2,7 @@ import { greatest, max, min, range, scaleLinear, transpose } from "d3";
 import type { ReactNode } from "react";
 import { glyphPath, swatchStyle } from "../../charts/swatch.ts";
 import type { Looks } from "../looks.ts";
-import { type BandId, datasetsIn, type Layer, layersOf } from "./bands.ts";
+import { BAND_NAMES, type BandId, datasetsIn, type Layer, layersOf } from "./bands.ts";
 import { type Placed, sampleAt } from "./layout.ts";
 import styles from "./timeline.module.css";
 
@@ -66,7 +66,7 @@ export function BandLabels({ placed, height, extent, looks }: BandLabelsProps): 
   const minBytes = (LINE / height) * extent;
   return [...stripsOf(placed)].map(([id, strips]) => {
     const look = typeof id === "number" ? looks.get(id) : undefined;
-    const title = look?.title ?? (id === "execution" ? "execution" : "other storage");
+    const title = typeof id === "number" ? (look?.title ?? `RDD ${id}`) : BAND_NAMES[id];
     const name = title.length > MAX_CHARACTERS ? `${title.slice(0, MAX_CHARACTERS - 1)}…` : title;
     const indent = look ? GLYPH : 0;
     const named = bestSpot(strips, indent + name.length * CHARACTER, minBytes);
@@ -76,7 +76,7 @@ export function BandLabels({ placed, height, extent, looks }: BandLabelsProps): 
       <g
         key={id}
         className={styles.bandLabel}
-        data-band={look ? "dataset" : id}
+        data-band={typeof id === "number" ? "dataset" : id}
         style={swatchStyle(look?.swatch ?? null)}
         transform={`translate(${spot.x},${y((spot.top + spot.bottom) / 2)})`}
       >

@@ -1,8 +1,10 @@
-// The layers of the memory chart, from the bottom: each dataset, the rest of storage, and execution.
+// The layers of the memory chart, from the bottom: each dataset, the rest of what is stored, unrolling, and execution.
 import type { Sample } from "../../../engine/events/state/index.ts";
 
-/** An RDD id, or one of the two layers on top. */
-export type BandId = number | "other" | "execution";
+/** An RDD id, or one of the layers on top. */
+export type BandId = number | "other" | "unrolling" | "execution";
+
+export const BAND_NAMES = { other: "other blocks", unrolling: "unrolling", execution: "execution" };
 
 export interface Layer {
   readonly id: BandId;
@@ -23,8 +25,10 @@ export function layersOf(sample: Sample, rddIds: readonly number[]): Layer[] {
     cached += sample.cached[id] ?? 0;
     return { id, bottom, top: cached };
   });
-  const storage = Math.max(cached, sample.storage);
-  layers.push({ id: "other", bottom: cached, top: storage });
+  const { storage } = sample;
+  const stored = storage - sample.unrolling;
+  layers.push({ id: "other", bottom: cached, top: stored });
+  layers.push({ id: "unrolling", bottom: stored, top: storage });
   layers.push({ id: "execution", bottom: storage, top: storage + sample.execution });
   return layers;
 }

@@ -49,7 +49,7 @@ export function SpanTip({ title, span }: { readonly title: string; readonly span
   );
 }
 
-const LAYER_NAMES = { execution: "Execution", other: "Broadcasts, unrolling and other storage" };
+const LAYER_NAMES = { execution: "Execution", unrolling: "Unrolling", other: "Broadcasts and other blocks" };
 
 interface SampleTipProps {
   readonly title: string;

@@ -139,7 +139,7 @@ describe("an application", () => {
     first.run("a", 1, (taskId) => first.spill(taskId, 30, 10));
     second.run("b", 3);
     const state = reduce(first.state, second.events);
-    expect(summarize(state)).toBe("1 core idle · nothing cached");
+    expect(summarize(state)).toBe("1 core · nothing cached");
     expect(state.runs).toMatchObject([
       { runId: "a", numStages: 1, stageIds: [], spill: { memoryBytes: 30, diskBytes: 10 } },
       { runId: "b", stageIds: [0] },

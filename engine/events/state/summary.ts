@@ -10,7 +10,7 @@ export function summarize(state: EngineState): string {
   const cores = sumOf(alive, (executor) => executor.cores);
   const unit = cores === 1 ? "core" : "cores";
   const work =
-    state.activeJobIds.length > 0 ? `${state.activeTasks.length} of ${cores} ${unit} busy` : `${cores} ${unit} idle`;
+    state.activeJobIds.length > 0 ? `${state.activeTasks.length} of ${cores} ${unit} busy` : `${cores} ${unit}`;
 
   const datasets = rowsOf(state.datasets);
   const memory = sumOf(datasets, (dataset) => dataset.bytes.memory);

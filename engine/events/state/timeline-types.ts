@@ -10,6 +10,8 @@ export interface Sample {
   readonly storage: number;
   /** The part of `storage` that the first few datasets hold, by RDD id. */
   readonly cached: Readonly<Record<number, number>>;
+  /** The part of `storage` that is held for blocks being built. */
+  readonly unrolling: number;
   readonly execution: number;
   /** Since its span began. */
   readonly spill: Spill;
@@ -46,5 +48,5 @@ export interface Timeline {
 
 export const EMPTY_TIMELINE: Timeline = {
   spans: [],
-  now: { at: 0, capacity: 0, storage: 0, cached: {}, execution: 0, spill: NO_SPILL },
+  now: { at: 0, capacity: 0, storage: 0, cached: {}, unrolling: 0, execution: 0, spill: NO_SPILL },
 };

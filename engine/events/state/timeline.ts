@@ -86,6 +86,7 @@ export function recordSample(draft: StateDraft, { dataset, spill, incident }: Ch
     capacity: 0,
     storage: 0,
     cached: cachedAfter(before.cached, dataset),
+    unrolling: 0,
     execution: 0,
     spill: spill ? addSpill(before.spill, spill) : before.spill,
   };
@@ -93,6 +94,7 @@ export function recordSample(draft: StateDraft, { dataset, spill, incident }: Ch
     if (lost) continue;
     now.capacity += regions.onHeap.bytes + regions.offHeap.bytes;
     now.storage += stored.onHeap + stored.offHeap + unrolling.onHeap + unrolling.offHeap;
+    now.unrolling += unrolling.onHeap + unrolling.offHeap;
     now.execution += execution.onHeap + execution.offHeap;
   }
   timeline.now = now;
