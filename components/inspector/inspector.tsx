@@ -13,7 +13,6 @@ import { TimelineChart } from "./timeline/timeline-chart.tsx";
 /** The room for names and axis labels, left of the lanes and of the timeline. */
 const GUTTER = 56;
 const SECTION_PADDING = 20;
-const GUTTER_STYLE: Style = { "--gutter": `${GUTTER}px` };
 
 export interface InspectorProps {
   readonly state: EngineState;
@@ -29,9 +28,11 @@ export function Inspector({ state, runTitles }: InspectorProps): ReactNode {
   const attention = useMemo(() => ({ pointed, selected, point, select }), [pointed, selected]);
   const looks = useLooks(state.datasets);
   const plotWidth = width - GUTTER - 2 * SECTION_PADDING;
+  // Container queries would do the same, at a quarter of a frame each time that anything inside moves.
+  const sizes: Style = { "--gutter": `${GUTTER}px`, "--panel-width": `${width}px`, "--panel-height": `${height}px` };
 
   return (
-    <div ref={ref} className={styles.inspector} style={GUTTER_STYLE}>
+    <div ref={ref} className={styles.inspector} style={sizes}>
       <StateContext value={state}>
         <AttentionContext value={attention}>
           <DatasetTable datasets={state.datasets} />

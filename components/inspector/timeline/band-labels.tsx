@@ -6,7 +6,7 @@ import { BAND_NAMES, type BandId, datasetsIn, type Layer, layersOf } from "./ban
 import { type Placed, sampleAt } from "./layout.ts";
 import styles from "./timeline.module.css";
 
-const COLUMN = 4;
+const COLUMN = 8;
 const CHARACTER = 6.4;
 const GLYPH = 14;
 const LINE = 13;
@@ -27,12 +27,12 @@ interface Strip {
 
 /** The earliest place that is about as tall as any, so that a label does not wander while the chart grows. */
 function bestSpot(strips: readonly Strip[], width: number, minBytes: number): Spot | undefined {
-  const columns = Math.ceil(width / COLUMN) + 3;
+  const columns = Math.ceil(width / COLUMN) + 2;
   const spots = strips.flatMap(({ x, layers }) =>
     range(layers.length - columns + 1).map((start) => {
       const window = layers.slice(start, start + columns);
       const [bottom = 0, top = 0] = [max(window, (layer) => layer.bottom), min(window, (layer) => layer.top)];
-      return { x: x + (start + 1.5) * COLUMN, bottom, top };
+      return { x: x + (start + 0.75) * COLUMN, bottom, top };
     }),
   );
   const tallest = greatest(spots, (spot) => spot.top - spot.bottom);
