@@ -29,7 +29,8 @@ const SHAPE_CHECKS: readonly Check[] = [
 
 export async function diagnoseCsv(file: ListedFile, given: Options, schema: Schema): Promise<string[]> {
   const options = csvOptions(given);
-  const text = await headOf(wholeFile(file), options);
+  // A file that cannot be read is left to the query, which fails with its name.
+  const text = await headOf(wholeFile(file), options).catch(() => "");
   const columns = schema.filter(({ name }) => name !== options.corruptColumn);
   const sample = { text, records: firstRecords(text, options, SAMPLE_RECORDS), options, given, schema: columns };
   if (sample.records.length === 0) return [];

@@ -23,8 +23,8 @@ const KIND = { integer: 1, long: 2, decimal: 4, double: 8, date: 16, timestamp: 
 const NUMBERS = KIND.integer | KIND.long | KIND.decimal | KIND.double;
 const MOMENTS = KIND.date | KIND.timestamp;
 const NOTHING: Seen = { kinds: 0, digits: 0 };
-/** A look at this many rows finds most string columns, which then need no more work. */
-const FIRST_LOOK_ROWS = 100;
+/** A look at this many rows finds most string columns, and narrows the tests for the others. */
+const FIRST_LOOK_ROWS = 500;
 
 export async function inferCsvSchema({ options: given, files, partitions, inspect }: Inference): Promise<Schema> {
   const options = csvOptions(given);
@@ -85,27 +85,40 @@ export async function inspectCsv(
     { width, checkWidth: false, keepText: false },
     context,
   )) {
-    if (isFirst && rows > 10 * FIRST_LOOK_ROWS) {
-      await look(`(FROM ${from} LIMIT ${FIRST_LOOK_ROWS})`, seen, options, context);
-    }
-    await look(from, seen, options, context);
+    if (isFirst) await firstLook(from, seen, options, context);
+    if (!isFirst || rows > FIRST_LOOK_ROWS) await look(from, seen, options, context);
     isFirst = false;
   }
   return seen;
 }
 
+/** All the tests make a long expression, so here the columns are stacked and share one. */
+async function firstLook(from: string, seen: Seen[], options: CsvOptions, context: FileContext): Promise<void> {
+  const columns = seen.map((_, index) => `t${index}`).join(", ");
+  const stacked = `SELECT unnest([${columns}]) AS value, unnest(range(${seen.length})) AS place FROM (FROM ${from} LIMIT ${FIRST_LOOK_ROWS})`;
+  const measures = measuresSql("value", NOTHING, options, context.timeZone);
+  for (const [place, kinds, digits] of await context.query(
+    `SELECT place, ${measures} FROM (${stacked}) GROUP BY place`,
+  )) {
+    seen[Number(place)] = { kinds: Number(kinds), digits: Number(digits) };
+  }
+}
+
 async function look(from: string, seen: Seen[], options: CsvOptions, context: FileContext): Promise<void> {
   const open = [...seen.keys()].filter((index) => seen[index]!.kinds === 0 || typeOf(seen[index]!).kind !== "string");
   if (open.length === 0) return;
-  const measures = open.flatMap((index) => {
-    const text = `t${index}`;
-    const digits = `CASE WHEN strlen(${text}) > 18 OR suffix(${text}, '.') THEN length(trim(ltrim(${text}, '+-0'), '.')) END`;
-    return [`bit_or(${kindSql(text, seen[index]!, options, context.timeZone)})`, `max(${digits})`];
-  });
+  const measures = open.map((index) => measuresSql(`t${index}`, seen[index]!, options, context.timeZone));
   const [row = []] = await context.query(`SELECT ${measures.join(", ")} FROM ${from}`);
   for (const [place, index] of open.entries()) {
     seen[index] = merge(seen[index]!, { kinds: Number(row[2 * place]), digits: Number(row[2 * place + 1]) });
   }
+}
+
+/** The two fields of a `Seen`. */
+function measuresSql(text: string, seen: Seen, options: CsvOptions, timeZone: string): string {
+  const mayBeDecimal = `strlen(${text}) > 18 OR suffix(${text}, '.')`;
+  const digits = `CASE WHEN ${mayBeDecimal} THEN length(rtrim(ltrim(${text}, '+-0'), '.')) END`;
+  return `bit_or(${kindSql(text, seen, options, timeZone)}), max(${digits})`;
 }
 
 /** Like Spark, it starts from the type so far, so that most values pass the first test. */

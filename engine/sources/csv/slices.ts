@@ -9,10 +9,11 @@ import type { FilePiece } from "../splits.ts";
 import { textOf } from "../text-pieces.ts";
 import type { CsvOptions } from "./csv-options.ts";
 import { Tidier, type Layout, type TidyText } from "./tidy.ts";
+import { checkRecordLength } from "./tokenizer.ts";
 
-const MAX_RECORD_LENGTH = 64 * 1024 ** 2;
 /** Under a limit, slices start small and grow, so that `show` reads little. */
 const FIRST_SLICE_LENGTH = 200_000;
+const MAX_SLICE_LENGTH = 8_000_000;
 const MAX_UTF8_BYTES_PER_UNIT = 3;
 
 export interface Slice {
@@ -38,14 +39,14 @@ export async function* slicesOf(
   layout: Layout,
   context: FileContext,
 ): AsyncIterable<Slice> {
-  let limit = context.hasLimit ? FIRST_SLICE_LENGTH : Infinity;
+  let limit = context.hasLimit ? FIRST_SLICE_LENGTH : MAX_SLICE_LENGTH;
   let open: Scratch | undefined;
   async function* finish(last = false): AsyncIterable<Slice> {
     if (open === undefined) return;
     yield { from: relationOver(open, options, layout), rows: open.rows, length: open.length, last };
     await rm(open.file);
     open = undefined;
-    limit *= 8;
+    limit = Math.min(8 * limit, MAX_SLICE_LENGTH);
   }
 
   for await (const { text, rows, sep, newline } of tidyTexts(pieces, options, layout, context)) {
@@ -86,7 +87,7 @@ async function* tidied(parts: AsyncIterable<string>, tidier: Tidier): AsyncItera
     if (text.length <= tidier.pending) continue;
     yield tidier.tidy(text, false);
     text = "";
-    if (tidier.pending > MAX_RECORD_LENGTH) throw new Error("A record is longer than 64 MiB. Is a quote left open?");
+    checkRecordLength(tidier.pending);
   }
   yield tidier.tidy(text, true);
 }

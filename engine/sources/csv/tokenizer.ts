@@ -4,6 +4,13 @@ import type { Dialect } from "./csv-options.ts";
 /** An empty field without quotes is null. */
 export type Fields = (string | null)[];
 
+const MAX_RECORD_LENGTH = 64 * 1024 ** 2;
+
+/** For a record whose end has not been found yet. */
+export function checkRecordLength(length: number): void {
+  if (length > MAX_RECORD_LENGTH) throw new Error("A record is longer than 64 MiB. Is a quote left open?");
+}
+
 export class Tokenizer {
   position = 0;
 
