@@ -48,9 +48,17 @@ export function emptyRelation(types: readonly DataType[]): string {
   return select(nulls, "range(0)");
 }
 
-/** DuckDB's joins and aggregates use `hash` too. Hashing again keeps a partition's keys spread over their tables. */
+/**
+ * A value that stands for the keys, to be hashed again. DuckDB's joins and aggregates use `hash` too, and rows that one
+ * hash has put together look alike to that hash. So every use has a salt of its own.
+ */
+export function salted(keys: readonly string[], salt: number): string {
+  return `xor(hash(${keys.join(",")}), ${salt}::UBIGINT)`;
+}
+
+/** A shuffle's salt is 0, and each cut of a spill takes the next. */
 export function bucketOf(keys: readonly string[], count: number, salt: number): string {
-  return keys.length === 0 ? "0" : `hash(xor(hash(${keys.join(",")}), ${salt}::UBIGINT)) % ${count}::UBIGINT`;
+  return keys.length === 0 ? "0" : `hash(${salted(keys, salt)}) % ${count}::UBIGINT`;
 }
 
 /** Inside a list or struct, Spark puts a null first and DuckDB last, so each part is led by whether it is there. */

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { arrayOf, DOUBLE, field, INTEGER, LONG, STRING, structOf } from "../../types/data-type.ts";
+import { bucketOf } from "../sql.ts";
 import type { Operator } from "../steps.ts";
 import { ascending, Harness, parent, project, range, type Setting } from "../testing/harness.ts";
 
@@ -167,6 +168,13 @@ test("an aggregate asks for memory by its groups, not by its rows", async () => 
     [400_000, true],
   ]);
   expect(few.metrics.peakExecutionMemory).toBeLessThan(2 ** 16);
+});
+
+test("the groups of a shuffle's partition are not taken for fewer than they are", async () => {
+  const input: Operator = { kind: "filter", input: range(400_000), condition: `${bucketOf(["id"], 4, 0)} = 0` };
+  const root: Operator = { kind: "aggregate", input, keys: [{ name: "k", type: LONG, sql: "id" }], aggregates: [] };
+  const { result, metrics } = await harness.act<number>(root, { kind: "count" }, { batchBytes: 2 ** 20 });
+  expect(metrics.peakExecutionMemory).toBeGreaterThan(16 * result);
 });
 
 test("a pipeline of 500 projections runs", async () => {

@@ -2,7 +2,7 @@ import type { Batch, Batches } from "../batch.ts";
 import type { Context } from "../context.ts";
 import { guessRowBytes, pageBytes } from "../pages/page.ts";
 import { routeBySql } from "../routing.ts";
-import { bucketOf, emptyRelation, named, typesOf } from "../sql.ts";
+import { bucketOf, emptyRelation, named, salted, typesOf } from "../sql.ts";
 import { checkFitsHeap, costOf, type Workspace } from "../workspace.ts";
 import { type Grouping, groupsOf } from "./grouping.ts";
 import { piecesOfBuckets } from "./pieces.ts";
@@ -14,6 +14,7 @@ const MANY_GROUPS = 1 / 8;
 const SLICE_GROWTH = 16;
 /** DuckDB's estimate of distinct values is this rough. */
 const ESTIMATE_MARGIN = 1.3;
+const ESTIMATE_SALT = 2 ** 31;
 
 /** How an input that is all one batch is aggregated, if not by slices. */
 type Shortcut = "oneStatement" | "byBuckets";
@@ -101,7 +102,7 @@ export class SlicedAggregate {
 
   private async shortcutFor(batch: Batch): Promise<Shortcut | null> {
     const { keys, columns } = this.update;
-    const counted = `SELECT count(*), approx_count_distinct(hash(${keys.join(",")})) FROM ${named(batch.sql, columns)}`;
+    const counted = `SELECT count(*), approx_count_distinct(${salted(keys, ESTIMATE_SALT)}) FROM ${named(batch.sql, columns)}`;
     const [rows, estimate] = (await this.context.session.query(counted))[0]!.map(Number) as [number, number];
     const isGranted = await this.grant(Math.min(rows, estimate * ESTIMATE_MARGIN));
     if (!isGranted && estimate < rows / 2) return null;
