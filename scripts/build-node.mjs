@@ -1,6 +1,6 @@
 // Bundles everything that Node runs. The entries share chunks, so that a cell which imports
 // "spillway" gets the very module that its driver uses.
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildIfStale, root } from "./stale.mjs";
@@ -18,7 +18,7 @@ async function bundle() {
   const { build } = await import("esbuild");
   const { metafile } = await build({
     absWorkingDir: root,
-    entryPoints: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(path.join(root, file)))),
+    entryPoints: entries,
     outdir: "dist",
     chunkNames: "chunk-[hash]",
     bundle: true,

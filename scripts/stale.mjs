@@ -10,7 +10,6 @@ const SHARED_INPUTS = ["package-lock.json", "tsconfig.json", "scripts"];
 const NOT_BUILT = /\.test\.tsx?$|^testing$/;
 
 function filesIn(input) {
-  if (!existsSync(input)) return [];
   if (!statSync(input).isDirectory()) return [input];
   const names = readdirSync(input).filter((name) => !NOT_BUILT.test(name));
   return names.sort().flatMap((name) => filesIn(path.join(input, name)));

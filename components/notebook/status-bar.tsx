@@ -10,7 +10,7 @@ function activityOf(shown: Shown): string {
   if (shown.link !== "open") return shown.link === "connecting" ? "Connecting" : "Not connected";
   if (driver.kind !== "ready") return driver.kind === "starting" ? "Starting the engine" : "The engine is not running";
   const cell = runningCell(shown);
-  if (cell === undefined) return "Idle";
+  if (cell === undefined) return "Ready";
   const waiting = queue.length > 0 ? `, ${queue.length} waiting` : "";
   return `${cellTitle(cell.executionCount)} ${cell.run?.status}${waiting}`;
 }

@@ -7,12 +7,25 @@ export interface PopoverProps extends Pick<Radix.PopoverProps, "open" | "onOpenC
   readonly trigger: ReactElement;
 }
 
+/** The panel takes the focus, not its first field, where a stray key would replace a value. */
+function focusPanel(event: Event): void {
+  event.preventDefault();
+  if (event.target instanceof HTMLElement) event.target.focus();
+}
+
 export function Popover({ label, trigger, children, ...root }: PopoverProps): ReactNode {
   return (
     <Radix.Root {...root}>
       <Radix.Trigger asChild>{trigger}</Radix.Trigger>
       <Radix.Portal>
-        <Radix.Content className={styles.popover} aria-label={label} align="end" sideOffset={6} collisionPadding={8}>
+        <Radix.Content
+          className={styles.popover}
+          aria-label={label}
+          align="end"
+          sideOffset={6}
+          collisionPadding={8}
+          onOpenAutoFocus={focusPanel}
+        >
           {children}
         </Radix.Content>
       </Radix.Portal>

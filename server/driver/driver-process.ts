@@ -1,6 +1,9 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
+import path from "node:path";
 import type { FromDriver, ToDriver } from "../../engine/events/driver-protocol.ts";
+import type { RunId } from "../../engine/events/events.ts";
 import { createScratch, removeScratch } from "./scratch.ts";
 
 /** How long a driver gets to end by itself. */
@@ -18,12 +21,14 @@ export class DriverProcess {
   /** Settles when the process and its scratch folder are gone. */
   private readonly gone: Promise<void>;
   private readonly child: ChildProcess;
+  private readonly stopFile: string;
   private listener: DriverListener | undefined;
   private stderr = "";
 
   constructor(folder: string, conf: Readonly<Record<string, string>>, listener: DriverListener) {
     const entry = createRequire(import.meta.url).resolve("#driver");
     const scratch = createScratch();
+    this.stopFile = path.join(scratch, "stop");
     this.listener = listener;
     this.child = fork(entry, { execArgv: [], serialization: "advanced", stdio: ["ignore", "ignore", "pipe", "ipc"] });
     this.child.stderr?.setEncoding("utf8").on("data", (text: string) => {
@@ -35,12 +40,18 @@ export class DriverProcess {
       this.listener = undefined;
       return removeScratch(scratch).catch(console.error);
     });
-    this.send({ type: "start", folder, conf: { ...conf, "spark.local.dir": scratch } });
+    this.send({ type: "start", folder, conf: { ...conf, "spark.local.dir": scratch }, stopFile: this.stopFile });
   }
 
   send(message: ToDriver): void {
     // A message fails only when the driver has ended, which is reported as that.
     this.child.send(message, () => {});
+  }
+
+  cancel(runId: RunId): void {
+    this.send({ type: "cancel", runId });
+    // A driver in a loop hears no messages, but looks at this file.
+    writeFile(this.stopFile, runId).catch(console.error);
   }
 
   async stop(): Promise<void> {

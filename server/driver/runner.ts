@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../../engine/errors.ts";
 import type { FromDriver, RunOutcome, Work } from "../../engine/events/driver-protocol.ts";
 import { isCode, randomId } from "../../engine/events/notebook/document.ts";
@@ -49,7 +50,7 @@ export class Runner {
     this.setQueue([]);
     if (this.current === undefined) return;
     this.owner.commit({ type: "runStopping", cellId: this.current.cellId });
-    this.driver?.send({ type: "cancel", runId: this.current.runId });
+    this.driver?.cancel(this.current.runId);
   }
 
   restart(): void {
@@ -101,7 +102,7 @@ export class Runner {
   private print(outputs: readonly Output[]): void {
     if (this.current === undefined) return;
     const { cellId, budget } = this.current;
-    const shown = outputs.flatMap((output) => budget.admit(output));
+    const shown = outputs.flatMap((output) => budget.admit(withoutColours(output)));
     if (shown.length > 0) this.owner.commit({ type: "printed", cellId, outputs: shown });
   }
 
@@ -175,4 +176,9 @@ export class Runner {
   private set(fields: Partial<NotebookState>): void {
     this.owner.commit({ type: "set", fields });
   }
+}
+
+/** Packages colour their text for a terminal, and the page would show the codes. */
+function withoutColours(output: Output): Output {
+  return output.kind === "stream" ? { ...output, text: stripVTControlCharacters(output.text) } : output;
 }

@@ -23,8 +23,8 @@ export const WELCOME: Notebook = {
       "markdown",
       lines(
         "# Where does a cache go?",
-        "Twelve gauges watch the rivers above a dam, and report every ten minutes. Here is a year of their",
-        "(synthetic) readings, on a cluster that is too small for them. Press **Run all** and watch the right side.",
+        "Twelve gauges watch the rivers above a dam. Here is a year of their readings (synthetic ones),",
+        "on a cluster that is too small for them. Press **Run all** and watch the right side.",
       ),
       "intro",
     ),
@@ -63,8 +63,8 @@ export const WELCOME: Notebook = {
       "markdown",
       lines(
         "## A sort wants the same memory",
-        "Cached blocks and running tasks share one pool. Rank every reading by its flow, and the sort **evicts** blocks to disk",
-        "until only the protected half is left. That is still too little, so it **spills** its own rows too.",
+        "Cached blocks and running tasks share one pool. Rank every reading by its flow, and the sort **evicts**",
+        "blocks until the cache is behind the dashed line. That frees too little, so it **spills** its own rows too.",
       ),
       "about-sort",
     ),
@@ -101,7 +101,7 @@ export const WELCOME: Notebook = {
       lines(
         "## Your turn",
         "- Swap `cache()` for `persist(StorageLevel.MEMORY_ONLY)`. What becomes of an evicted block now?",
-        "- Raise `spark.memory.fraction` in the engine menu until nothing spills.",
+        "- Raise `spark.memory.fraction` in the engine menu. How much does it take for nothing to spill?",
         "",
         "<kbd>Shift</kbd> <kbd>Enter</kbd> runs one cell. The name in the top bar starts a notebook of your own.",
       ),
