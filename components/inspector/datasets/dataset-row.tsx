@@ -23,6 +23,18 @@ function Figure({ name, value, format, title }: FigureProps): ReactNode {
   );
 }
 
+/** Lets a long level's name wrap before its suffix, and not inside it. */
+function breakable(name: string): ReactNode {
+  const [stem, ...suffixes] = name.split(/(?=_SER|_\d)/);
+  return (
+    <>
+      {stem}
+      <wbr />
+      {suffixes}
+    </>
+  );
+}
+
 interface DatasetRowProps {
   readonly dataset: Dataset;
   readonly maxTiles: number;
@@ -44,7 +56,7 @@ export const DatasetRow = memo(function DatasetRow({ dataset, maxTiles, ambiguou
           {ambiguous && <small>#{rddId}</small>}
         </div>
         <div className={styles.level} title={describeLevel(level)}>
-          {dataset.marked ? levelName(level) : "unpersisted"}
+          {dataset.marked ? breakable(levelName(level)) : "unpersisted"}
         </div>
       </th>
       <td>

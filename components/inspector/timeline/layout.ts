@@ -1,5 +1,5 @@
 // Puts runs side by side. Idle time gets no room, and a short run gets more than its share.
-import { bisector, max, type ScaleLinear, scaleLinear } from "d3";
+import { bisector, max, nice, type ScaleLinear, scaleLinear } from "d3";
 import type { Sample, Span } from "../../../engine/events/state/index.ts";
 import { sumOf } from "../../../engine/events/sum.ts";
 
@@ -64,12 +64,10 @@ export function peakMemory({ first, buckets }: Span): number {
 
 /** A size just above `bytes` that halves to a round number of its unit. */
 export function roundExtent(bytes: number): number {
-  const unit = 1024 ** Math.floor(Math.log(Math.max(1, bytes / 2)) / Math.log(1024));
-  return (
-    (scaleLinear([0, bytes / unit], [0, 1])
-      .nice(5)
-      .domain()[1] ?? 1) * unit
-  );
+  const half = bytes / 2;
+  const unit = 1024 ** Math.floor(Math.log(Math.max(1, half)) / Math.log(1024));
+  const [, top = 1] = nice(0, half / unit, 5);
+  return 2 * top * unit;
 }
 
 /** The top of the memory axis: all of the executors' memory, unless that would press the data flat. */
