@@ -33,10 +33,9 @@ await rdd.map((n: any): number => n >= 0 && n.a.b).count()`);
     expect(errors[0].message).toContain("Cannot read properties of undefined");
   });
 
-  test("cannot use the session", async () => {
-    await expect(value("await sc.range(0, 4).map(() => spark.range(1)).count()")).rejects.toThrow(
-      "Task not serializable: `spark`",
-    );
+  test.each(["spark", "sc", "F", "display"])("cannot use `%s`", async (name) => {
+    const job = `await sc.range(0, 4).map(() => typeof ${name}).count()`;
+    await expect(value(job)).rejects.toThrow(`Task not serializable: \`${name}\` cannot be sent.`);
   });
 });
 
@@ -51,6 +50,11 @@ describe("work that a cell does not await", () => {
       "failed",
       [{ errorClass: "UNRESOLVED_COLUMN.WITH_SUGGESTION", position: { line: 1 } }],
     ]);
+  });
+
+  test("points into SQL that is written in the cell", async () => {
+    const { errors } = await run("spark.sql(`SELECT 1,\r\n  nope`).show()");
+    expect(errors).toMatchObject([{ position: { line: 2, column: 3 } }]);
   });
 
   test("does not fail a cell that caught the failure", async () => {

@@ -44,7 +44,7 @@ export function errorOutput(error: unknown, subject: Subject, sources: ReadonlyM
     name: error.name === "Error" ? error.constructor.name || error.name : String(error.name),
     message: withoutRewriting(messageWithCauses(error)).slice(0, MAX_MESSAGE),
     errorClass,
-    position: placeOfError(error) ?? placeInSql(error, subject.source) ?? here ?? null,
+    position: placeOfError(error) ?? placeInSql(error, subject.source.replaceAll("\r\n", "\n")) ?? here ?? null,
     trace: frames.map(({ text }) => text),
   };
 }

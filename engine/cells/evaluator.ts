@@ -10,7 +10,7 @@ import { currentScope, LABEL } from "../host/run-scope.ts";
 import { checks } from "./checks.ts";
 import { Display, hasMethod, textOutput } from "./display.ts";
 import { errorOutput, type Source } from "./error-output.ts";
-import { constant, SESSION_GLOBALS } from "./globals.ts";
+import { driverOnly, SESSION_GLOBALS } from "./globals.ts";
 import { runInCharge } from "./process-hooks.ts";
 import { rewriteCell, type Cell, type CellHelpers } from "./rewrite/cell.ts";
 import { placed } from "./rewrite/position.ts";
@@ -36,7 +36,7 @@ export class Evaluator {
   private readonly sources = new Map<string, Source>();
   private readonly variables = new Variables({
     ...SESSION_GLOBALS,
-    display: constant((...values: unknown[]) => this.show(values)),
+    display: driverOnly((...values: unknown[]) => this.show(values), "In a task, use console.log."),
   });
   private cells = 0;
 

@@ -1,11 +1,11 @@
-import { types } from "node:util";
+import { promisify, types } from "node:util";
 import { capturesOf, type Capture } from "./captures.ts";
 import { closures, type Closure } from "./compile.ts";
 import type { Code, FunctionPart, Origin, Part, Slot } from "./format.ts";
 import { readSource, type FunctionSource } from "./function-source.ts";
 import { identityToSend } from "./identity.ts";
 import { findImport, isPackageFile, knownImport } from "./importable.ts";
-import { boundParts, placeOf } from "./internals.ts";
+import { boundParts, placeOf, scopesOf } from "./internals.ts";
 import { referenceTo } from "./pack-object.ts";
 import type { Packer } from "./packer.ts";
 import { notSerializable, type Trail } from "./trail.ts";
@@ -44,6 +44,15 @@ export function packFunction(fn: Function, trail: Trail, packer: Packer): Part {
 function packNative(fn: Function, trail: Trail, packer: Packer): Part {
   const imported = findImport(fn, "");
   if (imported) return imported;
+  const original = Reflect.get(fn, promisify.custom) === fn ? scopesOf(fn)[0]?.object.original : undefined;
+  if (typeof original === "function") {
+    // `new promisify(f)` gives what `promisify(f)` does.
+    return {
+      kind: "construct",
+      type: packer.slot(promisify, trail, null),
+      inputs: [packer.slot(original, trail, null)],
+    };
+  }
   const bound = boundParts(fn);
   if (!bound) throw notSerializable(trail, "is a built-in function that belongs to this thread");
   return {

@@ -5,10 +5,11 @@ import { readSource } from "./function-source.ts";
 import { knownImport } from "./importable.ts";
 import { placeOf } from "./internals.ts";
 import type { Packer } from "./packer.ts";
-import { SEND, type Sendable } from "./sendable.ts";
+import { refusals, SEND, type Sendable } from "./sendable.ts";
 import { notSerializable, type Trail } from "./trail.ts";
 
 export function referenceTo(value: object, trail: Trail): Part | undefined {
+  if (refusals.has(value)) throw notSerializable(trail, `cannot be sent. ${refusals.get(value)}`);
   if (!(SEND in value) || Object.hasOwn(value, "constructor")) return undefined;
   const reference = (value as Sendable)[SEND]();
   if ("refusal" in reference) throw notSerializable(trail, `cannot be sent. ${reference.refusal}`);

@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import * as os from "node:os";
 import path from "node:path";
+import { promisify } from "node:util";
+import { gzip, gunzipSync } from "node:zlib";
 import { Command } from "commander";
 import fc from "fast-check";
 import { distance } from "fastest-levenshtein";
@@ -79,6 +81,8 @@ describe("functions", () => {
     const all = () => [max(1, 3), path.basename("a/b"), os.EOL, createHash("md5").digest("hex").length, scaled(2)];
     expect(await call(all)).toEqual([3, "b", os.EOL, 32, 6]);
     expect(await call(() => [distance("a", "ab"), new Command("ab").name()])).toEqual([1, "ab"]);
+    const compress = promisify(gzip);
+    expect(String(gunzipSync(await call(() => compress("abc"))))).toBe("abc");
     expect(await echo(distance)).toBe(distance);
   });
 

@@ -18,3 +18,6 @@ export interface Sendable {
 
 /** Gives a reference's counterpart on the receiving thread. */
 export type Revive = (reference: Reference) => unknown;
+
+/** Values that never travel but cannot carry `[SEND]` themselves, each with the reason. */
+export const refusals = new WeakMap<object, string>();

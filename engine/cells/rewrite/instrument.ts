@@ -77,13 +77,13 @@ function exposeThis(node: AnyNode, ancestors: readonly AnyNode[], editor: Editor
   if (node.type !== "ArrowFunctionExpression") return;
   const owner = thisOwner(node, ancestors);
   const between = ancestors.slice(owner ? ancestors.lastIndexOf(owner) : 0);
-  if (between.some(({ type }) => type === "ArrowFunctionExpression") || (owner && precedesSuper(node, owner))) return;
+  if (between.some(({ type }) => type === "ArrowFunctionExpression")) return;
 
   const uses: AnyNode[] = [];
   walk(node, (inner, path) => {
     if (inner.type === "ThisExpression" && !thisOwner(inner, path)) uses.push(inner);
   });
-  if (uses.length === 0) return;
+  if (uses.length === 0 || (owner && precedesSuper(node, owner))) return;
   editor.wrap(node, `(${THIS}=>`, ")(this)");
   for (const use of uses) editor.replace(use, THIS);
 }
