@@ -24,7 +24,8 @@ export interface Layout {
   readonly name: string;
   /** Of each source table, and of each shuffle. */
   readonly partitions: number;
-  readonly conf: Readonly<Record<string, string>>;
+  readonly adaptive: boolean;
+  readonly spills: boolean;
 }
 
 /** A region of this many bytes makes sorts, aggregates and joins of a few rows spill. */
@@ -35,9 +36,9 @@ const TINY_MEMORY = {
 };
 
 export const LAYOUTS: readonly Layout[] = [
-  { name: "1 partition, adaptive", partitions: 1, conf: {} },
-  { name: "7 partitions, adaptive", partitions: 7, conf: {} },
-  { name: "7 partitions, spilling", partitions: 7, conf: { ...TINY_MEMORY, "spark.sql.adaptive.enabled": "false" } },
+  { name: "1 partition, adaptive", partitions: 1, adaptive: true, spills: false },
+  { name: "7 partitions, adaptive", partitions: 7, adaptive: true, spills: false },
+  { name: "7 partitions, spilling", partitions: 7, adaptive: false, spills: true },
 ];
 
 export function readCases(file: string): Case[] {
@@ -45,12 +46,18 @@ export function readCases(file: string): Case[] {
   return lines.map((line) => JSON.parse(line) as Case);
 }
 
-export function viewsOf(setup: string): string[] {
+function viewsOf(setup: string): string[] {
   return [...setup.matchAll(/TEMP VIEW (\w+)/g)].map(([, name = ""]) => name);
 }
 
-export async function openSession({ partitions, conf }: Layout, setup: string): Promise<SparkSession> {
-  const settings = { "spark.sql.session.timeZone": "UTC", "spark.sql.shuffle.partitions": partitions, ...conf };
+export async function openSession({ partitions, adaptive, spills }: Layout, setup: string): Promise<SparkSession> {
+  const settings = {
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.shuffle.partitions": partitions,
+    "spark.sql.leafNodeDefaultParallelism": partitions,
+    "spark.sql.adaptive.enabled": adaptive,
+    ...(spills && TINY_MEMORY),
+  };
   const spark = SparkSession.builder.config(settings).getOrCreate();
   for (const statement of setup.trim().split("\n")) await spark.sql(statement).collect();
   if (partitions === 1) return spark;

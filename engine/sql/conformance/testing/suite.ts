@@ -1,21 +1,38 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { answerOf, comparable, isRefusal, LAYOUTS, openSession, readCases, viewsOf } from "./answers.ts";
+import { SparkError } from "../../../errors.ts";
+import { analyzeSql } from "../../analyze/testing/catalog.ts";
+import { findPlan, subqueriesOf } from "../../tree/plans.ts";
+import { answerOf, comparable, isRefusal, LAYOUTS, openSession, readCases } from "./answers.ts";
 import { ACCEPTED, REFUSED } from "./refused.ts";
 
 const FOLDER = "spark-answers/out";
 const SETUP = readFileSync(`${FOLDER}/setup.sql`, "utf8");
 
-export const CASES = readdirSync(FOLDER)
+const CASES = readdirSync(FOLDER)
   .filter((file) => file.endsWith(".jsonl"))
-  .flatMap((file) => readCases(`${FOLDER}/${file}`));
+  .flatMap((file) => readCases(`${FOLDER}/${file}`))
+  // Files of DataFrame calls and CSV texts have tests of their own.
+  .filter((recorded) => "sql" in recorded);
 
-const READS_VIEW = new RegExp(`\\b(FROM|JOIN|TABLE)\\b.*\\b(${viewsOf(SETUP).join("|")})\\b`, "is");
-const SHUFFLES = /\b(GROUP BY|ORDER BY|JOIN|UNION|INTERSECT|EXCEPT|OVER|DISTINCT|VALUES|range)\b/i;
+const HOLDS_ROWS = new Set(["aggregate", "sort", "window", "join", "lateralJoin", "distinct", "intersect", "except"]);
 
-/** A query of constants, or one that fails, does the same under every layout. */
-function dependsOnLayout({ sql, error }) {
-  return error === undefined && (READS_VIEW.test(sql) || SHUFFLES.test(sql));
+function planHas({ id, sql }, test) {
+  try {
+    return !Object.hasOwn(REFUSED, id) && !ACCEPTED.has(id) && findPlan(analyzeSql(sql), test) !== undefined;
+  } catch (error) {
+    // What fails in analysis never reaches a partition.
+    if (error instanceof SparkError) return false;
+    throw error;
+  }
+}
+
+/** Partitions matter only to a query that reads rows, and memory only to one that holds them. */
+function casesFor({ partitions, spills }) {
+  const holdsRows = (plan) => HOLDS_ROWS.has(plan.kind) || subqueriesOf(plan).length > 0;
+  const readsRows = (plan) => plan.kind === "view" || plan.kind === "range" || "rows" in plan;
+  if (partitions === 1) return CASES;
+  return CASES.filter((recorded) => planHas(recorded, readsRows) && (!spills || planHas(recorded, holdsRows)));
 }
 
 /** Declares a test for each recorded case, under one of the layouts. */
@@ -28,7 +45,13 @@ export function conformanceSuite(index: number) {
     });
     afterAll(() => spark.stop());
 
-    test.for(index === 0 ? CASES : CASES.filter(dependsOnLayout))("$id", async (recorded) => {
+    test(`a sort of the source tables ${layout.spills ? "spills" : "does not spill"}`, async () => {
+      await spark.sql("SELECT * FROM staff ORDER BY id").collect();
+      const stages = await spark.status.stages();
+      expect(stages.some((stage) => stage.diskBytesSpilled > 0)).toBe(layout.spills);
+    });
+
+    test.for(casesFor(layout))("$id", async (recorded) => {
       const answer = await answerOf(spark, recorded.sql);
       if (Object.hasOwn(REFUSED, recorded.id)) {
         expect(isRefusal(answer), recorded.sql).toBe(true);
@@ -40,5 +63,4 @@ export function conformanceSuite(index: number) {
       }
     });
   });
-  return () => spark;
 }
