@@ -15,6 +15,8 @@ export interface Batch {
   readonly rowBytes?: number | undefined;
   /** The SELECT for a part of the `rows`, where that costs only the part. */
   readonly slice?: ((start: number, end: number) => string) | undefined;
+  /** Reading a few of its columns once more costs little, as in a columnar file. */
+  readonly isCheap?: boolean | undefined;
   /** Promises that no batch follows. An operator whose first batch is its last can be one statement. */
   readonly last?: boolean | undefined;
   /** The same rows, where they can be had without a statement. */
@@ -27,13 +29,14 @@ export type Batches = AsyncIterable<Batch>;
 
 /** Wraps a batch in SQL that works row by row, and gives for each row `exactly` or `atMost` so many. */
 export function narrow(batch: Batch, wrap: (sql: string) => string, gives: "exactly" | "atMost", times = 1): Batch {
-  const { slice, rowBytes, last } = batch;
+  const { slice, rowBytes, isCheap, last } = batch;
   return {
     sql: wrap(batch.sql),
     rows: batch.rows * times,
     exact: gives === "exactly" && batch.exact === true,
     slice: slice && ((start, end) => wrap(slice(Math.ceil(start / times), Math.ceil(end / times)))),
     rowBytes,
+    isCheap,
     last,
   };
 }

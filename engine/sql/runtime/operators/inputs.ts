@@ -101,6 +101,9 @@ export function values({ dependency, columns, fields }: ValuesInput, { context, 
   return context.batchesOf(pages(), typesOf(columns));
 }
 
-export function scan({ source, columns }: Scan, { context, split, timeZone }: Scope): Batches {
-  return scanFiles(source, split.data, columns, fileContext(context, timeZone));
+export async function* scan({ source, columns }: Scan, { context, split, timeZone }: Scope): Batches {
+  for await (const batch of scanFiles(source, split.data, columns, fileContext(context, timeZone))) {
+    // A format that knows its rows before it reads them is a columnar one, or has decoded them already.
+    yield { ...batch, isCheap: batch.exact };
+  }
 }

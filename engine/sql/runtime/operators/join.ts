@@ -1,4 +1,4 @@
-import { type Batch, type Batches } from "../batch.ts";
+import type { Batch, Batches } from "../batch.ts";
 import type { Store } from "../pages/store.ts";
 import { named, typesOf } from "../sql.ts";
 import type { Join, Operator } from "../steps.ts";
@@ -53,6 +53,8 @@ async function* probe(sql: JoinSql, build: Side, built: Batch, scope: Scope): Ba
       if (!isAll && (keepsBuild || (isCostly && batch.rows < built.rows))) {
         waiting++;
         await gathered.addBatch(batch);
+        if (!keepsBuild && gathered.held.rows >= built.rows)
+          yield* context.over(gathered.takeHeld(), wrap, { rows: Infinity });
       } else {
         joined++;
         const last = batch.last === true && waiting === 0;

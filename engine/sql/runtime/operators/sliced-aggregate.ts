@@ -1,6 +1,7 @@
 import type { Batch, Batches } from "../batch.ts";
 import type { Context } from "../context.ts";
-import { guessRowBytes, pageBytes } from "../pages/page.ts";
+import { guessRowBytes, PAGE_ROWS, pageBytes } from "../pages/page.ts";
+import { memoryStore } from "../pages/store.ts";
 import { routeBySql } from "../routing.ts";
 import { bucketOf, emptyRelation, named, salted, typesOf } from "../sql.ts";
 import { checkFitsHeap, costOf, type Workspace } from "../workspace.ts";
@@ -80,7 +81,16 @@ export class SlicedAggregate {
     }
     if (isAll && batch.rows <= this.sliceRows / 8 && (await this.grant(batch.rows))) return "oneStatement";
 
-    let isTrial = isAll && batch.rows > this.sliceRows && (batch.slice ?? batch.store) !== undefined;
+    const isLarge = isAll && batch.rows > this.sliceRows;
+    let isTrial = isLarge && (batch.slice ?? batch.store) !== undefined;
+    if (isLarge && !isTrial && batch.isCheap === true) {
+      // Its slices could only be cut outside DuckDB, which costs more than counting its groups.
+      const some = this.update.wrap(`FROM (${batch.sql}) LIMIT ${PAGE_ROWS}`);
+      const { rows, bytes } = memoryStore(this.workspace.types, await this.context.load(some, this.workspace.types));
+      if (rows > 0) this.groupBytes = bytes / rows;
+      const shortcut = await this.shortcutFor(batch);
+      if (shortcut !== null) return shortcut;
+    }
     const usualRows = this.sliceRows;
     if (isTrial) this.sliceRows = Math.min(usualRows, TRIAL_ROWS);
     for await (const slice of this.slices(batch)) {

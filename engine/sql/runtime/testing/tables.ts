@@ -88,6 +88,7 @@ export async function createTable(
     const [start, end] = [index, index + 1].map((cut) => Math.floor((cut * rows) / shape.batches)) as [number, number];
     const batch = { sql: between(start, end), rows: Infinity, last: index === shape.batches - 1 };
     if (!shape.bounded) return batch;
+    if (seed % 3 === 0) return { ...batch, rows: end - start, isCheap: true };
     return { ...batch, rows: end - start, exact: true, slice: (from, to) => between(start + from, start + to) };
   });
   return { columns, batches };
