@@ -36,7 +36,8 @@ const queriesFile = path.join(folder, "queries.json");
 if (!existsSync(queriesFile)) {
   execFileSync(options.python, ["bench/tpc/generate.py", suite, options.scale, folder], { stdio: "inherit" });
 }
-const queries = JSON.parse(readFileSync(queriesFile, "utf8")) as string[];
+// One query has a table alias that has since become a keyword of DuckDB's.
+const queries = (JSON.parse(readFileSync(queriesFile, "utf8")) as string[]).map((sql) => sql.replace(") AT,", ") am,"));
 const tables = readdirSync(folder)
   .filter((name) => name.endsWith(".parquet"))
   .map((name) => ({ name: path.parse(name).name, file: path.join(folder, name) }));
@@ -60,14 +61,27 @@ function startSpark(): SparkSession {
   return session;
 }
 
-async function timed<T>(work: () => Promise<T>): Promise<[result: T, milliseconds: number]> {
-  const start = performance.now();
-  return [await work(), performance.now() - start];
+/** Milliseconds. CPU time counts every thread, and suffers less from other programs. */
+interface Times {
+  wall: number;
+  cpu: number;
+}
+
+async function timed<T>(work: () => Promise<T>): Promise<[T, Times]> {
+  const [start, usage] = [performance.now(), process.cpuUsage()];
+  const result = await work();
+  const { user, system } = process.cpuUsage(usage);
+  return [result, { wall: performance.now() - start, cpu: (user + system) / 1000 }];
+}
+
+function compared(ours: Times, theirs: Times): string {
+  const ratio = (clock: keyof Times): string => (ours[clock] / theirs[clock]).toFixed(1);
+  return `${ours.wall.toFixed(0)} ms (${ratio("wall")}× DuckDB), ${ours.cpu.toFixed(0)} ms of CPU (${ratio("cpu")}×)`;
 }
 
 const spark = startSpark();
 const reference = await startReference();
-const total = { run: 0, right: 0, spillway: 0, duckdb: 0 };
+const total = { run: 0, right: 0, ours: { wall: 0, cpu: 0 }, theirs: { wall: 0, cpu: 0 } };
 
 async function check(sql: string): Promise<string> {
   const [answer, theirTime] = await timed(() => reference.runAndReadAll(sql));
@@ -84,9 +98,11 @@ async function check(sql: string): Promise<string> {
   );
   if (difference !== undefined) return `WRONG: ${difference}`;
   total.right++;
-  total.spillway += ourTime;
-  total.duckdb += theirTime;
-  return `right, ${rows.length} rows in ${ourTime.toFixed(0)} ms (DuckDB ${theirTime.toFixed(0)} ms)`;
+  for (const clock of ["wall", "cpu"] as const) {
+    total.ours[clock] += ourTime[clock];
+    total.theirs[clock] += theirTime[clock];
+  }
+  return `right, ${rows.length} rows in ${compared(ourTime, theirTime)}`;
 }
 
 await spark.sql(`SELECT count(*) FROM ${tables[0]?.name}`).collect();
@@ -96,8 +112,5 @@ for (const [index, sql] of queries.entries()) {
   console.log(`q${index + 1}`.padEnd(4), await check(sql).catch((error: unknown) => `FAILED: ${messageOf(error)}`));
 }
 await spark.stop();
-const ratio = (total.spillway / total.duckdb).toFixed(1);
-console.log(
-  `${total.right} of ${total.run} right, in ${(total.spillway / 1000).toFixed(1)} s: ${ratio}× plain DuckDB's time`,
-);
+console.log(`${total.right} of ${total.run} right, in ${compared(total.ours, total.theirs)}`);
 process.exitCode = total.right === total.run ? 0 : 1;

@@ -80,6 +80,11 @@ export const SQL_SETTINGS = {
     boolean,
     "Lets adaptive execution merge a cached plan's last shuffle.",
   ),
+  "spark.spillway.runtimeFilter.minScanSize": setting(
+    "32MB",
+    bytes({ min: -1 }),
+    "A larger scan waits for the filtered side of its join before it shuffles; -1 is never.",
+  ),
   "spark.sql.autoBroadcastJoinThreshold": setting(
     "10485760b",
     bytes({ min: -1 }),

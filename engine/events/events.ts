@@ -266,7 +266,7 @@ export type JobEvent =
 
 /** A change that adaptive execution made to a query's plan, once it knew some shuffles' real sizes. */
 export interface Adaptation {
-  readonly change: "coalesce" | "splitSkew" | "broadcast" | "skipEmpty";
+  readonly change: "coalesce" | "splitSkew" | "broadcast" | "skipEmpty" | "runtimeFilter";
   readonly shuffleIds: readonly number[];
   /** A sentence for people, with the numbers in it. */
   readonly reason: string;

@@ -3,6 +3,7 @@ import { constantValue } from "../functions/constants.ts";
 import { literal } from "../tree/builders.ts";
 import type { Call, Expression, Literal } from "../tree/expression.ts";
 import { BOOLEAN, isIntegral, isNested, sameType } from "../types/data-type.ts";
+import { parseValue } from "../types/parse-value.ts";
 import type { Value } from "../types/value.ts";
 
 type Whole = number | bigint;
@@ -19,7 +20,11 @@ const COMPARISONS = new Map<string, (left: Whole, right: Whole) => boolean>([
 export function foldConstant(node: Expression): Expression {
   if (node.kind === "cast") {
     if (!isNested(node.type) && sameType(node.child.type, node.type)) return node.child;
-    return node.child.kind === "literal" ? folded(node, constantValue(node)) : node;
+    if (node.child.kind !== "literal") return node;
+    const { value } = node.child;
+    // A date is read the same in every time zone.
+    const isDateText = typeof value === "string" && node.type.kind === "date";
+    return folded(node, isDateText ? parseValue(value, node.type, "UTC") : constantValue(node));
   }
   if (node.kind !== "call" || node.args.length === 0) return node;
   if (node.name === "if" && node.args[0]?.kind === "literal") return node.args[node.args[0].value ? 1 : 2]!;

@@ -10,7 +10,7 @@ import { isFloating } from "../types/data-type.ts";
 import { distinctExpressions, filter, readsOnly } from "./build.ts";
 import { builtin, isDeterministic } from "./functions.ts";
 import { filterableSides, matchOnlySides, otherSide, type Side } from "./join-types.ts";
-import { notNullColumns } from "./properties.ts";
+import { needsJoin, notNullColumns } from "./properties.ts";
 import { pushFilters } from "./push-filters.ts";
 
 const SUBQUERY_JOINS = new Set(["leftSemi", "leftAnti", "existence"]);
@@ -71,7 +71,7 @@ function impliedPart(condition: Expression, ids: ReadonlySet<number>): Expressio
 }
 
 function isWorthRepeating(condition: Expression): boolean {
-  return isDeterministic(condition) && !containsKind(condition, "udf");
+  return isDeterministic(condition) && !containsKind(condition, "udf") && !needsJoin(condition);
 }
 
 /** A condition that every row of a plan meets, and the one column that it reads. */

@@ -80,10 +80,13 @@ function throughList(plan: Project | Aggregate, conditions: readonly Expression[
     const used = referencesOf([condition]).flatMap(({ id }) => definitions.get(id) ?? []);
     const computed = used.filter((definition) => definition.kind !== "attribute");
     const below = replaceAttributes(condition, definitions);
-    const stays =
-      computed.length > 0 &&
-      (hasCorrelatedScalar(below) || containsKind(below, "aggregateCall") || nodeCount(below) > MAX_INLINED_NODES);
-    if (stays) kept.push(condition);
+    const staysWith = (definition: Expression): boolean =>
+      containsKind(definition, "aggregateCall") ||
+      needsJoin(definition) ||
+      nodeCount(below) > MAX_INLINED_NODES ||
+      hasCorrelatedScalar(condition) ||
+      (needsJoin(condition) && containsKind(definition, "subquery"));
+    if (computed.some(staysWith)) kept.push(condition);
     else pushed.push(below);
   }
   return filter({ ...plan, child: pushFilters(plan.child, pushed) }, distinctExpressions(kept));

@@ -12,11 +12,11 @@ import { STRING } from "../types/data-type.ts";
 import { AdaptiveExecution } from "./adaptive/adaptive-execution.ts";
 import { ensureRequirements } from "./ensure-requirements.ts";
 import { Materializer } from "./lower/materializer.ts";
-import { expressionsIn, operatorsOf } from "./operators.ts";
+import { expressionsIn, isExchange, operatorsOf } from "./operators.ts";
 import type { BroadcastExchange, Exchange, PhysicalPlan } from "./physical.ts";
 import { planQuery } from "./planner.ts";
 import { Once } from "./promises.ts";
-import { isExchange, reuseExchanges } from "./reuse-exchanges.ts";
+import { reuseExchanges } from "./reuse-exchanges.ts";
 
 export interface Executable {
   /** The physical plan as it stands. */

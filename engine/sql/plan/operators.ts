@@ -78,6 +78,10 @@ export function broadcastExchange(child: PhysicalPlan, keys: readonly Expression
   return { kind: "broadcastExchange", child, keys, output: child.output, planId: ++lastPlanId };
 }
 
+export function isExchange(plan: PhysicalPlan): plan is Exchange | BroadcastExchange {
+  return plan.kind === "exchange" || plan.kind === "broadcastExchange";
+}
+
 /** The exchange whose data this operator gives, if it is one or stands for one. */
 export function exchangeBehind(plan: PhysicalPlan): Exchange | BroadcastExchange | undefined {
   switch (plan.kind) {

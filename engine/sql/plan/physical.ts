@@ -185,6 +185,8 @@ export interface Join extends Node {
   /** A hint chose the strategy, so it is not reconsidered. */
   readonly hinted: boolean;
   readonly skewed: boolean;
+  /** Whether it is a runtime filter, or has had its chance to make one. */
+  readonly runtimeFilter?: "is" | "considered";
 }
 
 export type ShuffleOrigin =

@@ -1,7 +1,7 @@
 // Finds exchanges that would write the same data, so that only the first of them runs.
 import { canonicalExpression, canonicalPlan } from "../tree/canonical.ts";
 import type { SortOrder } from "../tree/expression.ts";
-import { expressionsIn, inputsOf, mapInputs, operatorsOf } from "./operators.ts";
+import { expressionsIn, inputsOf, isExchange, mapInputs, operatorsOf } from "./operators.ts";
 import type { BroadcastExchange, Exchange, PhysicalPlan } from "./physical.ts";
 
 /** Numbers plans, so that those with the same result, column for column, get the same number. */
@@ -79,10 +79,6 @@ export class PlanIdentities {
         return "limit" in plan ? [plan.offset, plan.limit] : undefined;
     }
   }
-}
-
-export function isExchange(plan: PhysicalPlan): plan is Exchange | BroadcastExchange {
-  return plan.kind === "exchange" || plan.kind === "broadcastExchange";
 }
 
 export function reuseExchanges(plan: PhysicalPlan): PhysicalPlan {

@@ -1,18 +1,13 @@
 // Finds and moves a subquery's references to the query around it.
+import { outerColumnsOf } from "../../analyze/subqueries.ts";
 import { conjunction, conjunctsOf } from "../../tree/builders.ts";
-import type { Attribute, Expression } from "../../tree/expression.ts";
-import { containsKind, distinctById, nodesOfKind, referencesOf, replaceNodes } from "../../tree/expressions.ts";
+import type { Expression } from "../../tree/expression.ts";
+import { containsKind, distinctById, referencesOf, replaceNodes } from "../../tree/expressions.ts";
 import { outputOf } from "../../tree/output.ts";
 import type { LogicalPlan } from "../../tree/plan.ts";
-import { childPlans, expressionsOf } from "../../tree/plans.ts";
 import { filter, partition, project } from "../build.ts";
 import { isDeterministic } from "../functions.ts";
 import { filterableSides, isInner } from "../join-types.ts";
-
-export function outerColumnsOf(plan: LogicalPlan): Attribute[] {
-  const own = nodesOfKind(expressionsOf(plan), "outer").map(({ attribute }) => attribute);
-  return distinctById([...own, ...childPlans(plan).flatMap(outerColumnsOf)]);
-}
 
 export function isCorrelated(plan: LogicalPlan): boolean {
   return outerColumnsOf(plan).length > 0;

@@ -1,55 +1,32 @@
 // The join that answers each kind of subquery. The subquery's plan has no subquery of these kinds left in it.
+import { outerColumnsOf } from "../../analyze/subqueries.ts";
 import { alias, conjunction, conjunctsOf, intLiteral, predicate, toAttribute } from "../../tree/builders.ts";
-import type { Attribute, Expression, Subquery } from "../../tree/expression.ts";
-import { idsOf } from "../../tree/expressions.ts";
+import type { Expression, Subquery } from "../../tree/expression.ts";
 import { asNullableColumn, outputOf } from "../../tree/output.ts";
 import type { Aggregate, Join, LateralJoin, LogicalPlan } from "../../tree/plan.ts";
 import { mapExpressions, replaceAttributes } from "../../tree/plans.ts";
-import { aggregate, byPosition, filter, ifElse, join, project, splitAggregate } from "../build.ts";
+import { aggregate, filter, ifElse, join, project, splitAggregate } from "../build.ts";
 import { aggregateCall, builtin, isDeterministic } from "../functions.ts";
 import { sliceOf } from "../properties.ts";
 import { limited } from "../simplify-limits.ts";
-import { isCorrelated, outerColumnsOf, pullUpConditions, resolveOuter } from "./correlation.ts";
+import { isCorrelated, type Pulled, pullUpConditions, resolveOuter } from "./correlation.ts";
 import { type Bound, Decorrelation, resultsAfterOuterJoin, sameValues } from "./decorrelate.ts";
 
-/** A plan to join with, the conditions to join on, and the subquery's own columns in it. */
-interface Joinable {
-  readonly plan: LogicalPlan;
-  readonly conditions: readonly Expression[];
-  readonly columns: readonly Attribute[];
-}
-
-function joinable(outer: LogicalPlan, inner: LogicalPlan): Joinable {
+/** A plan to join with, which has the subquery's columns, and the conditions to join on. */
+function joinable(outer: LogicalPlan, inner: LogicalPlan): Pulled {
   const pulled = pullUpConditions(inner);
-  if (isCorrelated(pulled.plan)) {
-    const outerColumns = outerColumnsOf(inner);
-    const { plan, standIns } = new Decorrelation(outer, outerColumns).bind(inner);
-    const apart = keepApart(outer, plan);
-    const columns = outputOf(inner).map(apart.rename) as Attribute[];
-    return { plan: apart.plan, conditions: sameValues(outerColumns, standIns), columns };
-  }
-  const { plan, rename } = keepApart(outer, pulled.plan);
-  const conditions = pulled.conditions.map((condition) => resolveOuter(rename(condition)));
-  return { plan, conditions, columns: outputOf(inner).map(rename) as Attribute[] };
-}
-
-/** A subquery may read the same view as the query around it, but the sides of a join must not share a column. */
-function keepApart(
-  outer: LogicalPlan,
-  inner: LogicalPlan,
-): { plan: LogicalPlan; rename: (expression: Expression) => Expression } {
-  const taken = idsOf(outputOf(outer));
-  const list = outputOf(inner).map((column) => (taken.has(column.id) ? alias(column, column.name) : column));
-  const renamed = byPosition(outputOf(inner), list.map(toAttribute));
-  return { plan: project(inner, list), rename: (expression) => replaceAttributes(expression, renamed) };
+  if (!isCorrelated(pulled.plan)) return { ...pulled, conditions: pulled.conditions.map((each) => resolveOuter(each)) };
+  const outerColumns = outerColumnsOf(inner);
+  const { plan, standIns } = new Decorrelation(outer, outerColumns).bind(inner);
+  return { plan, conditions: sameValues(outerColumns, standIns) };
 }
 
 /** Matches an EXISTS or IN. Under NOT, a null on either side of IN counts as a match, so that the row is dropped. */
 export function matchJoin(outer: LogicalPlan, subquery: Subquery, joinType: Join["joinType"], negated: boolean): Join {
   const inner = subquery.form === "exists" ? rowsOnly(subquery.plan) : subquery.plan;
-  const { plan, conditions, columns } = joinable(outer, inner);
+  const { plan, conditions } = joinable(outer, inner);
   const equalities = subquery.values.map((value, index) => {
-    const equal = predicate("=", value, columns[index]!);
+    const equal = predicate("=", value, outputOf(inner)[index]!);
     return negated && equal.nullable ? predicate("or", equal, predicate("isnull", equal)) : equal;
   });
   const all = [...equalities, ...conditions];

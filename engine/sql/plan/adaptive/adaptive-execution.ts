@@ -2,15 +2,15 @@
 import { currentScope } from "../../../host/run-scope.ts";
 import { ensureRequirements } from "../ensure-requirements.ts";
 import type { Materializer } from "../lower/materializer.ts";
-import { exchangeBehind, mapInputs, operatorsOf, rewriteUp } from "../operators.ts";
+import { exchangeBehind, isExchange, mapInputs, operatorsOf, rewriteUp } from "../operators.ts";
 import type { AdaptivePlan, BroadcastExchange, CacheScan, Exchange, PhysicalPlan } from "../physical.ts";
 import type { QueryStage, StageResult } from "../physical.ts";
-import { isExchange } from "../reuse-exchanges.ts";
 import { coalescePartitions } from "./coalesce-partitions.ts";
 import { readLocally, readProbesLocally } from "./local-reads.ts";
 import { replan } from "./replan.ts";
+import { addRuntimeFilters } from "./runtime-filters.ts";
 import { splitSkew } from "./split-skew.ts";
-import type { Adapted } from "./stages.ts";
+import { type Adapted, isReady } from "./stages.ts";
 
 export class AdaptiveExecution {
   /** The plan as it stands. */
@@ -64,14 +64,18 @@ export class AdaptiveExecution {
   private startStages(): void {
     const isDue = (node: PhysicalPlan): boolean =>
       node.kind === "cacheScan" || (isExchange(node) && isReady(node.child));
-    const visit = (node: PhysicalPlan): PhysicalPlan =>
-      isDue(node) ? this.newStage(node as Exchange | BroadcastExchange | CacheScan) : mapInputs(node, visit);
-    this.update(visit(this.plan.current));
-    const waiting = operatorsOf(this.plan.current)
+    const filtered = addRuntimeFilters(this.plan.current, this.materializer.settings);
+    const visit = (node: PhysicalPlan): PhysicalPlan => {
+      if (filtered.waiting.has(node)) return node;
+      return isDue(node) ? this.newStage(node as Exchange | BroadcastExchange | CacheScan) : mapInputs(node, visit);
+    };
+    this.update(visit(this.recorded(filtered)));
+    const due = operatorsOf(this.plan.current)
       .filter((node) => node.kind === "queryStage")
-      .filter(({ id, result }) => result === undefined && !this.running.has(id));
+      .filter(({ id, result }) => result === undefined);
     const rank = (stage: QueryStage): number => (exchangeBehind(stage)?.kind === "broadcastExchange" ? 0 : 1);
-    for (const { id, plan } of waiting.sort((a, b) => rank(a) - rank(b))) {
+    for (const { id, plan } of due.sort((a, b) => rank(a) - rank(b))) {
+      if (this.running.has(id)) continue;
       const finished = this.materializer.stage(plan.kind === "reusedExchange" ? plan.target : plan);
       const tagged = finished.then((result): [number, StageResult] => [id, result]);
       // A failure is raised by the race, or not at all if the stage turns out not to be needed.
@@ -102,10 +106,4 @@ export class AdaptiveExecution {
     const isValid = probing !== split && ensureRequirements(probing, settings) === probing;
     return isValid ? readProbesLocally(merged) : merged;
   }
-}
-
-function isReady(plan: PhysicalPlan): boolean {
-  return operatorsOf(plan).every((node) =>
-    node.kind === "queryStage" ? node.result !== undefined : !isExchange(node) && node.kind !== "cacheScan",
-  );
 }

@@ -9,7 +9,7 @@ import { isShuffledJoin, operatorsOf, rewriteUp } from "../operators.ts";
 import type { Join, PhysicalPlan } from "../physical.ts";
 import { broadcastableSides, smallerOf, smallSides } from "../plan-joins.ts";
 import { estimateSize } from "../statistics.ts";
-import { type Adapted, finishedShuffle } from "./stages.ts";
+import { type Adapted, broadcastThreshold, finishedShuffle } from "./stages.ts";
 
 export function replan(plan: PhysicalPlan, settings: Settings): Adapted {
   const adaptations: Adaptation[] = [];
@@ -56,9 +56,7 @@ function essentialInputs(plan: PhysicalPlan): PhysicalPlan[] {
 
 function switchToBroadcast(plan: Join, settings: Settings, adaptations: Adaptation[]): Join {
   if (!isShuffledJoin(plan) || plan.hinted) return plan;
-  const thresholdBytes =
-    settings.get("spark.sql.adaptive.autoBroadcastJoinThreshold") ??
-    settings.get("spark.sql.autoBroadcastJoinThreshold");
+  const thresholdBytes = broadcastThreshold(settings);
   const isMeasured = (side: Side): boolean =>
     operatorsOf(plan[side]).some((node) => node.kind === "queryStage" && node.result !== undefined);
   const candidates = broadcastableSides(plan.joinType).filter(

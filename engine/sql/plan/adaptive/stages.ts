@@ -2,7 +2,7 @@
 import type { Settings } from "../../../config/conf.ts";
 import type { Adaptation } from "../../../events/events.ts";
 import type { ShuffleIndex, ShuffleRange } from "../../../scheduler/lineage.ts";
-import { exchangeBehind } from "../operators.ts";
+import { exchangeBehind, isExchange, operatorsOf } from "../operators.ts";
 import type { Exchange, PhysicalPlan, QueryStage, ShuffleRead } from "../physical.ts";
 import { partitionSizes } from "./shuffle-ranges.ts";
 
@@ -35,6 +35,20 @@ export function finishedShuffle(plan: PhysicalPlan): FinishedShuffle | undefined
   }
   const { shuffleId, indexes } = stage.result;
   return { stage, exchange, shuffleId, indexes, sizes: partitionSizes(indexes) };
+}
+
+/** Whether all the stages that it reads have finished. */
+export function isReady(plan: PhysicalPlan): boolean {
+  return operatorsOf(plan).every((node) =>
+    node.kind === "queryStage" ? node.result !== undefined : !isExchange(node) && node.kind !== "cacheScan",
+  );
+}
+
+export function broadcastThreshold(settings: Settings): number {
+  return (
+    settings.get("spark.sql.adaptive.autoBroadcastJoinThreshold") ??
+    settings.get("spark.sql.autoBroadcastJoinThreshold")
+  );
 }
 
 export function shuffleRead(

@@ -8,7 +8,14 @@ import { VALUES } from "../../../values/steps.ts";
 import type { SqlContext } from "../../codegen/expression.ts";
 import { murmur3Sql } from "../../codegen/hash.ts";
 import { type KeySample, rangeBounds, type WrittenFile } from "../../runtime/results.ts";
-import { type Action, type Column, columnsFormat, type ComputeStep, type Operator } from "../../runtime/steps.ts";
+import {
+  type Action,
+  broadcastFormat,
+  type Column,
+  columnsFormat,
+  type ComputeStep,
+  type Operator,
+} from "../../runtime/steps.ts";
 import type { Partitioner, ResultStep, ShuffleStep, SortKey } from "../../runtime/steps.ts";
 import type { Subquery } from "../../tree/expression.ts";
 import { nodesOfKind } from "../../tree/expressions.ts";
@@ -135,9 +142,9 @@ export class Materializer implements Upstream {
   private writeBroadcast(plan: BroadcastExchange): Promise<{ data: BroadcastData; rows: number; bytes: number }> {
     return this.broadcasts.get(this.identities.of(plan), async () => {
       const source = await this.lower(plan.child);
-      const written = await this.run<WrittenFile>(source, { kind: "parquet", folder: this.backend.newFolder() });
+      const written = await this.run<WrittenFile>(source, { kind: "broadcast", folder: this.backend.newFolder() });
       const data = this.backend.newBroadcast(
-        source.node.format,
+        broadcastFormat(source.node.format),
         written.flatMap(({ file }) => file ?? []),
       );
       const bytes = written.reduce((sum, each) => sum + each.bytes, 0);
