@@ -57,7 +57,7 @@ function startSpark(): SparkSession {
   const settings = (options.conf ?? []).map((pair) => pair.split("="));
   const builder = settings.reduce((more, [key = "", value = ""]) => more.config(key, value), SparkSession.builder);
   const session = builder.getOrCreate();
-  for (const { name, file } of tables) session.read.parquet(file).createOrReplaceTempView(name);
+  for (const { name, file } of tables) void session.read.parquet(file).createOrReplaceTempView(name);
   return session;
 }
 
@@ -79,18 +79,22 @@ function compared(ours: Times, theirs: Times): string {
   return `${ours.wall.toFixed(0)} ms (${ratio("wall")}× DuckDB), ${ours.cpu.toFixed(0)} ms of CPU (${ratio("cpu")}×)`;
 }
 
+function asText(value: unknown): string | null {
+  return value === null ? null : (value as { toString(): string }).toString();
+}
+
 const spark = startSpark();
 const reference = await startReference();
 const total = { run: 0, right: 0, ours: { wall: 0, cpu: 0 }, theirs: { wall: 0, cpu: 0 } };
 
 async function check(sql: string): Promise<string> {
   const [answer, theirTime] = await timed(() => reference.runAndReadAll(sql));
-  const expected: Rows = answer.getRows().map((row) => row.map((value) => (value === null ? null : String(value))));
+  const expected: Rows = answer.getRows().map((row) => row.map(asText));
   // Some queries put names in double quotes, which Spark reads as strings.
   const query = spark.sql(sql.replaceAll('"', "`")).toDF(...answer.columnNames().map((_, index) => `c${index}`));
   const [rows, ourTime] = await timed(() => query.collect());
   if (options.explain) await query.explain();
-  const actual = rows.map((row) => Object.values(row).map((value) => (value === null ? null : String(value))));
+  const actual = rows.map((row) => Object.values(row).map(asText));
   const difference = firstDifference(
     actual,
     expected,

@@ -8,6 +8,13 @@ import { definitionsOf, project } from "./build.ts";
 import { isDeterministic } from "./functions.ts";
 import { MAX_INLINED_NODES, needsJoin, nodeCount } from "./properties.ts";
 
+/**
+ * DuckDB's time to plan nested projections grows much faster than their number. Past this many, small expressions
+ * are repeated instead, and DuckDB computes the copies once.
+ */
+const LONG_CHAIN = 8;
+const SMALL_NODES = 24;
+
 export function collapseProjects(plan: LogicalPlan): LogicalPlan {
   return transformPlanUp(plan, (node) => (node.kind === "project" ? collapse(node) : node));
 }
@@ -15,12 +22,22 @@ export function collapseProjects(plan: LogicalPlan): LogicalPlan {
 function collapse(upper: Project): LogicalPlan {
   const lower = upper.child;
   if (lower.kind !== "project" && lower.kind !== "aggregate") return project(lower, upper.list);
-  const list = merge(upper.list, lower.list);
+  const list = merge(upper.list, lower.list, chainLength(lower) >= LONG_CHAIN);
   if (list === undefined) return project(lower, upper.list);
   return lower.kind === "project" ? project(lower.child, list) : { ...lower, list };
 }
 
-function merge(upper: readonly NamedExpression[], lower: readonly NamedExpression[]): NamedExpression[] | undefined {
+function chainLength(plan: LogicalPlan): number {
+  let length = 0;
+  for (let node = plan; node.kind === "project" && length < LONG_CHAIN; node = node.child) length++;
+  return length;
+}
+
+function merge(
+  upper: readonly NamedExpression[],
+  lower: readonly NamedExpression[],
+  repeatsSmall: boolean,
+): NamedExpression[] | undefined {
   const aliases = new Map<number, Alias>();
   for (const item of lower) if (item.kind === "alias") aliases.set(item.id, item);
   const computed = upper.filter((item) => item.kind === "alias");
@@ -29,7 +46,8 @@ function merge(upper: readonly NamedExpression[], lower: readonly NamedExpressio
   for (const { id } of nodesOfKind(computed, "attribute")) {
     const definition = aliases.get(id)?.child;
     if (definition === undefined || isCheap(definition)) continue;
-    if (used.has(id) || passed.has(id) || !canMove(definition)) return undefined;
+    const isRepeated = used.has(id) || passed.has(id);
+    if (!canMove(definition) || (isRepeated && !(repeatsSmall && isSmall(definition)))) return undefined;
     used.add(id);
   }
   // Inside a lambda a definition would run for each element, and a subquery needs its outer columns to stay columns.
@@ -46,6 +64,12 @@ function merge(upper: readonly NamedExpression[], lower: readonly NamedExpressio
 function isCheap(expression: Expression): boolean {
   if (expression.kind === "field") return isCheap(expression.child);
   return expression.kind === "attribute" || expression.kind === "literal";
+}
+
+function isSmall(definition: Expression): boolean {
+  return (
+    nodeCount(definition) <= SMALL_NODES && !containsKind(definition, "udf") && !containsKind(definition, "subquery")
+  );
 }
 
 function canMove(definition: Expression): boolean {

@@ -246,13 +246,12 @@ describe("simplify-limits", () => {
 describe("eliminate-sorts", () => {
   test("a sort below a count is dropped", () => {
     expect(optimized("SELECT count(*) AS n FROM (SELECT * FROM a ORDER BY ak)")).toMatchInlineSnapshot(`
-    "
-    Aggregate [count(1) AS n]
-    +- Project
-       +- Project [ak]
-          +- Relation [ak,ax]
-    "
-  `);
+      "
+      Aggregate [count(1) AS n]
+      +- Project
+         +- Relation [ak,ax]
+      "
+    `);
   });
 
   test("a sort stays below an aggregate that can see it", () => {
@@ -282,7 +281,19 @@ describe("replace-set-operations", () => {
   });
 
   test("INTERSECT ALL counts copies", () => {
-    expect(optimized("SELECT ak FROM a INTERSECT ALL SELECT bk FROM b")).toMatchInlineSnapshot();
+    expect(optimized("SELECT ak FROM a INTERSECT ALL SELECT bk FROM b")).toMatchInlineSnapshot(`
+      "
+      Project [ak]
+      +- Generate explode(sequence(1, copies)), false, [copy]
+         +- Filter (isnotnull(copies) AND (copies > 0))
+            +- Aggregate [ak], [ak, least(sum(vcol1), sum(vcol2)) AS copies]
+               +- Union false, false
+                  :- Project [1 AS vcol1, 0 AS vcol2, ak]
+                  :  +- Relation [ak,ax]
+                  +- Project [0 AS vcol1, 1 AS vcol2, bk]
+                     +- Relation [bk,bx]
+      "
+    `);
   });
 });
 
@@ -323,16 +334,15 @@ describe("pull-out-row-work", () => {
 
   test("a UDF on one side of a join runs there, and one on both runs after it", () => {
     expect(optimized("SELECT ak FROM a JOIN b ON f(ak) <=> bk AND f(ax + bx) IS NULL")).toMatchInlineSnapshot(`
-    "
-    Project [ak]
-    +- Project [ak, ax, bk, bx]
-       +- Filter isnull(f((ax + bx)))
-          +- Join Inner, (_nondeterministic <=> bk)
-             :- Project [ak, ax, f(ak) AS _nondeterministic]
-             :  +- Relation [ak,ax]
-             +- Relation [bk,bx]
-    "
-  `);
+      "
+      Project [ak]
+      +- Filter isnull(f((ax + bx)))
+         +- Join Inner, (_nondeterministic <=> bk)
+            :- Project [ak, ax, f(ak) AS _nondeterministic]
+            :  +- Relation [ak,ax]
+            +- Relation [bk,bx]
+      "
+    `);
   });
 });
 
@@ -340,15 +350,13 @@ describe("rewrite-subqueries", () => {
   test("EXISTS is a semi join on its correlated conditions", () => {
     expect(optimized("SELECT ax FROM a WHERE EXISTS (SELECT * FROM b WHERE bk = ak AND bx <> ax)"))
       .toMatchInlineSnapshot(`
-    "
-    Project [ax]
-    +- Join LeftSemi, ((bk = ak) AND NOT (bx = ax))
-       :- Filter (isnotnull(ak) AND isnotnull(ax))
-       :  +- Relation [ak,ax]
-       +- Filter (isnotnull(bk) AND isnotnull(bx))
-          +- Relation [bk,bx]
-    "
-  `);
+        "
+        Project [ax]
+        +- Join LeftSemi, ((bk = ak) AND NOT (bx = ax))
+           :- Relation [ak,ax]
+           +- Relation [bk,bx]
+        "
+      `);
   });
 
   test("NOT IN lets a null match", () => {

@@ -4,16 +4,13 @@ import { type Collected, toArrays } from "../runtime/results.ts";
 import { sortKeySql } from "../runtime/sql.ts";
 import type { Expression } from "../tree/expression.ts";
 import { containsKind } from "../tree/expressions.ts";
-import { BINARY, type DataType } from "../types/data-type.ts";
+import { BINARY } from "../types/data-type.ts";
 import type { Materializer } from "./lower/materializer.ts";
-import { topOfEach } from "./lower/node-builder.ts";
+import { isPlainColumn, topOfEach } from "./lower/node-builder.ts";
 import type { Limit, PhysicalPlan, TakeOrdered } from "./physical.ts";
 import { firstRows } from "./planner.ts";
 
 type Row = readonly unknown[];
-
-/** The types whose constants are already the JavaScript values that users get. */
-const PLAIN_KINDS = new Set<DataType["kind"]>(["null", "boolean", "byte", "short", "integer", "double", "string"]);
 
 export async function collectRows(plan: PhysicalPlan, materializer: Materializer): Promise<Collected[]> {
   const rows = await finishOnDriver(plan, materializer);
@@ -42,7 +39,7 @@ function localRows(plan: PhysicalPlan): readonly Row[] | undefined {
   if (plan.kind === "emptyRelation") return [];
   if (plan.kind !== "localScan" || plan.relation.kind !== "localRelation") return undefined;
   const { rows } = plan.relation;
-  return rows.length === 0 || plan.output.every(({ type }) => PLAIN_KINDS.has(type.kind)) ? rows : undefined;
+  return rows.length === 0 || plan.output.every(isPlainColumn) ? rows : undefined;
 }
 
 /** Reads more and more partitions until it has the rows. For a tail it works backwards, and gives the last row first. */

@@ -116,7 +116,7 @@ test.each(Object.keys(PLANS).map((name, index) => [name, index]))(
     for (const [key, value] of Object.entries(PLANS[name])) spark.conf.set(`spark.sql.${key}`, value);
     spark.conf.set("spark.spillway.runtimeFilter.minScanSize", "1");
     for (const table of Object.keys(TABLES))
-      spark.read.parquet(`${folder}/${table}`).drop("p").createOrReplaceTempView(table);
+      await spark.read.parquet(`${folder}/${table}`).drop("p").createOrReplaceTempView(table);
     for (const from of fc.sample(relation, { seed: SEED + index, numRuns: RUNS })) {
       const sql = `SELECT k, v FROM ${from} z`;
       const expected = (await duck.runAndReadAll(sql)).getRowObjectsJS();

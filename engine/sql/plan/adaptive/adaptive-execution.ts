@@ -72,7 +72,7 @@ export class AdaptiveExecution {
     this.update(visit(this.recorded(filtered)));
     const due = operatorsOf(this.plan.current)
       .filter((node) => node.kind === "queryStage")
-      .filter(({ id, result }) => result === undefined);
+      .filter(({ result }) => result === undefined);
     const rank = (stage: QueryStage): number => (exchangeBehind(stage)?.kind === "broadcastExchange" ? 0 : 1);
     for (const { id, plan } of due.sort((a, b) => rank(a) - rank(b))) {
       if (this.running.has(id)) continue;

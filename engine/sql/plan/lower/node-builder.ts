@@ -18,6 +18,7 @@ import { rangeLength } from "../../optimize/properties.ts";
 import type { Operator, ParentInput } from "../../runtime/steps.ts";
 import type { Attribute, Subquery } from "../../tree/expression.ts";
 import { nodesOfKind } from "../../tree/expressions.ts";
+import type { InlineTable, LocalRelation } from "../../tree/plan.ts";
 import { exchange, exchangeBehind, expressionsIn, isBroadcastJoin } from "../operators.ts";
 import { partitioningOf, SINGLE } from "../partitioning.ts";
 import type * as physical from "../physical.ts";
@@ -156,14 +157,17 @@ export class NodeBuilder {
       const input: Operator = { kind: "range", name: "one", start: 0n, end: 1n, step: 1n, slices };
       return { kind: "project", input, columns: [] };
     }
-    const rows =
-      relation.kind === "inlineTable"
-        ? relation.rows.map((row) => row.map((cell) => this.compiler.sql(cell)))
-        : relation.rows.map((row) => row.map((value, index) => literalSql(value, output[index]!.type)));
+    const isPlain = relation.kind === "localRelation" && output.every(isPlainColumn);
+    const rows = isPlain ? relation.rows : this.rowsAsSql(relation);
     const startOf = (partition: number): number => sliceStart(partition, slices, rows.length);
     this.numPartitions = slices;
     this.splitData = (partition) => rows.slice(startOf(partition), startOf(partition + 1));
-    return { kind: "local", form: "sql", columns: columnsOf(output) };
+    return { kind: "local", form: isPlain ? "values" : "sql", columns: columnsOf(output) };
+  }
+
+  private rowsAsSql(relation: InlineTable | LocalRelation): string[][] {
+    if (relation.kind === "inlineTable") return relation.rows.map((row) => row.map((cell) => this.compiler.sql(cell)));
+    return relation.rows.map((row) => row.map((value, index) => literalSql(value, relation.output[index]!.type)));
   }
 
   private narrow(dependency: Dependency, output: readonly Attribute[]): ParentInput {
@@ -252,6 +256,11 @@ export class NodeBuilder {
     }
     return allEnded([this.lower(sides.left), this.lower(sides.right)]);
   }
+}
+
+/** Whether its constants are already the JavaScript values that users get. */
+export function isPlainColumn({ type }: Attribute): boolean {
+  return ["null", "boolean", "byte", "short", "integer", "double", "string"].includes(type.kind);
 }
 
 function inOnePartition(plan: PhysicalPlan): PhysicalPlan {
