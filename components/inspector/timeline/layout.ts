@@ -66,7 +66,7 @@ export function peakMemory({ first, buckets }: Span): number {
 export function roundExtent(bytes: number): number {
   const half = bytes / 2;
   const unit = 1024 ** Math.floor(Math.log(Math.max(1, half)) / Math.log(1024));
-  const [, top = 1] = nice(0, half / unit, 5);
+  const [, top] = nice(0, half / unit, 5);
   return 2 * top * unit;
 }
 
