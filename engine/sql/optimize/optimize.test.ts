@@ -2,6 +2,13 @@ import { describe, expect, test } from "vitest";
 import { optimized } from "./testing/optimized.ts";
 
 describe("push-filters", () => {
+  test("a subquery's filter stays above the aggregate that it reads", () => {
+    const plan = optimized(
+      "SELECT * FROM (SELECT ak, count(1) AS n FROM a GROUP BY ak) WHERE EXISTS (SELECT 1 FROM b WHERE bk < n)",
+    );
+    expect(plan).toMatch(/Join LeftSemi.*\n.*Aggregate/);
+  });
+
   test("a filter goes through projections, sorts and unions", () => {
     expect(optimized("SELECT * FROM (SELECT ak + 1 AS k FROM a UNION ALL SELECT bk FROM b SORT BY k) WHERE k > 1"))
       .toMatchInlineSnapshot(`
@@ -171,6 +178,14 @@ describe("prune-columns", () => {
 });
 
 describe("collapse-projects", () => {
+  test("a long chain gets shorter, and does not grow exponentially", () => {
+    let sql = "SELECT ak AS k FROM a";
+    for (let step = 0; step < 60; step++) sql = `SELECT k + k AS k FROM (${sql})`;
+    const plan = optimized(`SELECT * FROM (${sql}) WHERE k > 0`);
+    expect(plan.match(/Project/g).length).toBeLessThan(30);
+    expect(plan.length).toBeLessThan(20000);
+  });
+
   test("projections merge", () => {
     expect(optimized("SELECT k * 2 AS j FROM (SELECT ak + 1 AS k FROM a)")).toMatchInlineSnapshot(`
     "

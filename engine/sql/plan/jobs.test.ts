@@ -1,5 +1,5 @@
 // Plans, jobs, stages and tasks, against what Apache Spark showed.
-import { readFileSync } from "node:fs";
+import { readFileSync, renameSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { F, Window } from "../../api/index.ts";
 import { operators } from "../../testing/operators.ts";
@@ -86,6 +86,16 @@ test("jobs-take", async () => {
   }
 });
 
+test("nothing is computed for the rows past a limit", async () => {
+  const { spark, probe } = await newSession();
+  const { calls, tick } = probe.counted();
+  const df = spark
+    .range(0, 10000, 1, 1)
+    .select(F.udf(tick, "long")("id").alias("x"), F.expr("10 div (5 - id)").alias("y"));
+  expect(await df.take(2)).toEqual([0, 1].map((x) => ({ x, y: 2 })));
+  expect(calls.value).toBe(2);
+});
+
 describe("adaptive execution", () => {
   function adaptationsOf(sc) {
     const seen = [];
@@ -130,6 +140,36 @@ describe("adaptive execution", () => {
     const rows = await sizes(df.select("*"));
     expect(hot(rows)).toEqual(hot(expected["rows per partition"]));
     expect(rows.reduce((a, b) => a + b)).toBe(200000);
+  });
+
+  test("a large scan shuffles only the rows that a filtered side can match, unless that is turned off", async () => {
+    const { spark, sc, probe } = await newSession({ "spark.sql.autoBroadcastJoinThreshold": "1000" });
+    const adaptations = adaptationsOf(sc);
+    const path = `${tempFolder()}/facts`;
+    await spark.range(0, 10000, 1, 2).write.parquet(path);
+    const few = spark.range(0, 10000, 1, 2).filter("id % 1000 = 0").selectExpr("id + 1 AS id");
+    async function shuffledRows(minScanSize) {
+      spark.conf.set("spark.spillway.runtimeFilter.minScanSize", minScanSize);
+      await probe.jobs();
+      expect(await few.join(spark.read.parquet(path), "id", "left_semi").collect()).toHaveLength(10);
+      const stages = (await probe.jobs("shuffleWriteRecords")).flat().filter(({ status }) => status === "COMPLETE");
+      return stages.reduce((sum, stage) => sum + stage.shuffleWriteRecords, 0);
+    }
+    expect(await shuffledRows("-1")).toBe(10010);
+    expect(await shuffledRows("1k")).toBe(20);
+    expect(adaptations.filter(({ change }) => change === "runtimeFilter")).toMatchObject([{ numbers: { rows: 10 } }]);
+  });
+
+  test("a query that failed in a stage can run again", async () => {
+    const { spark } = await newSession({ "spark.sql.shuffle.partitions": "2" });
+    const path = `${tempFolder()}/numbers`;
+    await spark.range(0, 100, 1, 1).write.parquet(path);
+    const df = spark.read.parquet(path).selectExpr("id % 2 AS k").groupBy("k").count().orderBy("k");
+    await df.columns();
+    renameSync(path, `${path}-away`);
+    await expect(df.collect()).rejects.toThrow();
+    renameSync(`${path}-away`, path);
+    expect(await df.collect()).toEqual([0, 1].map((k) => ({ k, count: 50 })));
   });
 
   test("a join switches to a broadcast, and says why", async () => {

@@ -133,6 +133,10 @@ export class NodeBuilder {
       case "reusedExchange":
       case "shuffleRead":
         return this.exchanged(plan);
+      case "localLimit":
+        if (plan.child.kind !== "project") return lowerUnary(plan, await this.lower(plan.child), this.compiler);
+        // Spark stops at the limit, so the rest of a batch must not reach a UDF or raise an error.
+        return this.lower({ ...plan.child, child: firstRows(plan.child.child, plan.limit) });
       case "collectLimit":
         return lowerUnary(
           plan,
