@@ -21,7 +21,8 @@ export const TextView = memo(function TextView({ text, isWarning, follows }: Tex
     followedTo.current = box.current.scrollTop;
   }, [text, follows]);
 
-  const blocks = text.match(BLOCK) ?? [];
+  // The output's own edges stand for blank lines around it.
+  const blocks = text.replace(/^\n+/, "").trimEnd().match(BLOCK) ?? [];
   return (
     <pre ref={box} className={styles.text} data-warning={isWarning}>
       {blocks.map((block, index) => (
