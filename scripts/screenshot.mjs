@@ -9,6 +9,8 @@ import { buildProduct } from "./build.mjs";
 import { launchOptions } from "./chromium.mjs";
 import { root } from "./stale.mjs";
 
+const SPILL_FILES = 4;
+
 await buildProduct();
 const home = mkdtempSync(path.join(tmpdir(), "spillway-screenshot-"));
 const folder = path.join(home, "notebooks");
@@ -20,18 +22,23 @@ try {
   const [greeting] = await once(server.stdout, "data");
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, deviceScaleFactor: 2 });
   // A picture takes longer than the moment lasts, so the page stops hearing from the server at that moment.
-  await page.addInitScript(() => {
+  await page.addInitScript((files) => {
+    const isTheMoment = () => document.querySelectorAll("[data-tile=spill]").length >= files;
     window.WebSocket = class extends WebSocket {
       addEventListener(type, listener) {
-        super.addEventListener(type, (event) => document.querySelector("[data-tile=spill]") ?? listener(event));
+        super.addEventListener(type, (event) => isTheMoment() || listener(event));
       }
     };
-  });
+  }, SPILL_FILES);
   await page.goto(/http\S+/.exec(greeting)[0]);
   await page.getByRole("button", { name: "Run all" }).click();
-  await page.locator("[data-tile=spill]").first().waitFor();
+  await page
+    .locator("[data-tile=spill]")
+    .nth(SPILL_FILES - 1)
+    .waitFor({ timeout: 60_000 });
+  await page.mouse.move(0, 0);
   await page.waitForTimeout(1000);
-  await page.locator("[data-cell=sort]").evaluate((cell) => cell.scrollIntoView({ block: "end" }));
+  await page.locator("[data-cell=about-blocks]").evaluate((cell) => cell.scrollIntoView());
   await page.screenshot({ path: path.join(root, "docs/screenshot.png") });
 } finally {
   await browser.close();
