@@ -21,6 +21,18 @@ describe("functions in tasks", () => {
     expect(await value("await new Shift().apply(sc.parallelize([1])).collect()")).toBe("[ 6 ]");
   });
 
+  test.each(["local[3]", "local-cluster[2,1,1024]"])("count every add from a class on %s", async (master) => {
+    const other = await startDriver({ "spark.master": master });
+    const total = await other.value(`const adds = sc.accumulator(0), step = sc.broadcast(1)
+      class Probe { async touch(n) { await new Promise((r) => setTimeout(r, n % 3)); adds.add(step.value) } }
+      await sc.range(0, 12, 1, 6).foreach((n) => new Probe().touch(n))
+      await sc.parallelize([new Probe()], 1).foreach((probe) => probe.touch(0))
+      await sc.range(0, 12, 1, 1).map((n) => [n, new Probe()]).partitionBy(4).foreach(([n, probe]) => probe.touch(n))
+      adds.value`);
+    await other.stop();
+    expect(total).toBe("25");
+  });
+
   test("can import for themselves", async () => {
     const job = `await sc.parallelize([4]).map(async (n) => (await import("./twice.ts")).twice(n)).collect()`;
     expect(await value(job)).toBe("[ 8 ]");

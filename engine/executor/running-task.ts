@@ -103,6 +103,7 @@ export class RunningTask implements Task {
   }
 
   async end(): Promise<void> {
+    this.variables.close();
     await this.cleanUps.run();
     this.memory.releaseAll();
     this.metrics.peakExecutionMemory = this.memory.peak;

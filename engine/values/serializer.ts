@@ -5,6 +5,7 @@ import { PlainData } from "../closure/plain-data.ts";
 import type { Packed } from "../closure/sendable.ts";
 import { unpack } from "../closure/unpack.ts";
 import { SparkError } from "../errors.ts";
+import { latestTask } from "./live-tasks.ts";
 
 const INTEGERS = 0;
 const DOUBLES = 1;
@@ -91,7 +92,10 @@ export function deserialize(bytes: Uint8Array): unknown[] | Promise<unknown[]> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   if (isPlain(bytes)) return new Decoder(buffer).next();
   const packed = v8.deserialize(buffer.subarray(HEADER)) as Packed;
-  return unpack(packed, ({ kind }) => {
+  return unpack(packed, (reference) => {
+    const task = latestTask();
+    if (task) return task.revive(reference);
+    const { kind } = reference;
     throw new SparkError(null, `An RDD's elements cannot hold a shared variable (${kind}). Use its value instead.`);
   }) as Promise<unknown[]>;
 }

@@ -4,6 +4,7 @@ import { SparkError } from "../errors.ts";
 import type { Task } from "../executor/kernel.ts";
 import type { AccumulatorUpdate } from "../executor/protocol.ts";
 import type { BroadcastData } from "../scheduler/lineage.ts";
+import { latestTask, liveTasks } from "./live-tasks.ts";
 import { serialize } from "./serializer.ts";
 
 /** How an accumulator of any type adds up, as PySpark's AccumulatorParam. */
@@ -40,15 +41,30 @@ class TaskAccumulator {
   changed = false;
 
   constructor(
+    public owner: SharedVariables,
     private readonly reference: Reference,
     private readonly start: AccumulatorStart,
   ) {
     this.total = start.zero;
   }
 
+  get id(): number {
+    return (this.reference.data as AccumulatorData).id;
+  }
+
   add(term: unknown): void {
+    if (this.owner.isClosed) this.moveToRunningTask();
     this.total = accumulate(this.start.param, this.total, term);
     this.changed = true;
+  }
+
+  private moveToRunningTask(): void {
+    const running = latestTask();
+    if (!(running instanceof SharedVariables)) return;
+    const { param, zero } = this.start;
+    this.total = param === null ? zero : param.zero(this.total);
+    this.owner = running;
+    running.ready.push(this);
   }
 
   get value(): never {
@@ -62,25 +78,32 @@ class TaskAccumulator {
 
 export class SharedVariables {
   private readonly accumulators = new Map<number, Promise<TaskAccumulator>>();
-  private readonly ready = new Map<number, TaskAccumulator>();
+  readonly ready: TaskAccumulator[] = [];
+  isClosed = false;
 
-  constructor(private readonly task: Task) {}
+  constructor(private readonly task: Task) {
+    liveTasks.add(this);
+  }
+
+  close(): void {
+    this.isClosed = true;
+    liveTasks.delete(this);
+  }
 
   revive(reference: Reference): Promise<unknown> {
     return reference.kind === "accumulator" ? this.accumulator(reference) : this.broadcast(reference);
   }
 
   updates(): AccumulatorUpdate[] {
-    return [...this.ready]
-      .filter(([, { changed }]) => changed)
-      .map(([id, { total }]) => ({ id, value: serialize([total]) }));
+    this.close();
+    return this.ready.filter(({ changed }) => changed).map(({ id, total }) => ({ id, value: serialize([total]) }));
   }
 
   private accumulator(reference: Reference): Promise<TaskAccumulator> {
     const { id, start } = reference.data as AccumulatorData;
     const create = async (): Promise<TaskAccumulator> => {
-      const accumulator = new TaskAccumulator(reference, await this.task.unpack<AccumulatorStart>(start));
-      this.ready.set(id, accumulator);
+      const accumulator = new TaskAccumulator(this, reference, await this.task.unpack<AccumulatorStart>(start));
+      this.ready.push(accumulator);
       return accumulator;
     };
     const accumulator = this.accumulators.get(id) ?? create();
