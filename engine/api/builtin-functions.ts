@@ -225,10 +225,6 @@ export interface BuiltinFunctions {
   left(col: Argument, len: Argument): Column;
   /** The last `len` characters. */
   right(col: Argument, len: Argument): Column;
-  /** The text before the delimiter's occurrence number `count`, or after it, from the right, if `count` is negative. */
-  substring_index(col: Argument, delim: Operand, count: Argument): Column;
-  /** Splits at a delimiter and gives one part, counted from 1, or from the end if negative. */
-  split_part(col: Argument, delimiter: Argument, partNum: Argument): Column;
   /** Takes spaces, or the given characters, off both ends. */
   trim(first: Argument, second?: Argument): Column;
   /** Takes spaces, or the given characters, off both ends. */
@@ -269,6 +265,8 @@ export interface BuiltinFunctions {
   space(n: Argument): Column;
   /** A string or an array, back to front. */
   reverse(col: Argument): Column;
+  /** The argument after the first that the first one names, counted from 1. */
+  elt(n: Argument, ...inputs: Argument[]): Column;
   /** Whether the text holds `part`. */
   contains(col: Argument, part: Argument): Column;
   /** Whether the text begins with `part`. */
@@ -287,8 +285,10 @@ export interface BuiltinFunctions {
   position(substr: Argument, col: Argument, options: { start?: Argument }): Column;
   /** The place of a string in a list separated by commas, counted from 1, or 0. */
   find_in_set(col: Argument, list: Argument): Column;
-  /** The argument after the first that the first one names, counted from 1. */
-  elt(n: Argument, ...inputs: Argument[]): Column;
+  /** The text before the delimiter's occurrence number `count`, or after it, from the right, if `count` is negative. */
+  substring_index(col: Argument, delim: Operand, count: Argument): Column;
+  /** Splits at a delimiter and gives one part, counted from 1, or from the end if negative. */
+  split_part(col: Argument, delimiter: Argument, partNum: Argument): Column;
   /** Whether the text matches a pattern, in which % is any text and _ any one character. */
   like(col: Argument, pattern: Argument, escapeChar?: Operand): Column;
   /** Whether the text matches a pattern, in which % is any text and _ any one character. */

@@ -1,3 +1,4 @@
+import { isConstant } from "../functions/constants.ts";
 import {
   type AggregateFunction,
   type Aggregator,
@@ -5,7 +6,6 @@ import {
   type SqlContext,
   nameArguments,
 } from "../functions/definition.ts";
-import { isConstant } from "../functions/constants.ts";
 import { definitionOf } from "../functions/registry.ts";
 import type { AggregateCall } from "../tree/expression.ts";
 import { type CallLike, callInfo, expressionSql } from "./expression.ts";

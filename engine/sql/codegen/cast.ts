@@ -55,6 +55,12 @@ function checked(sql: string, to: DataType, { mode }: CastOptions, finish = (cas
 
 function numberCast(sql: string, from: DataType, to: DataType, options: CastOptions): string {
   if (to.kind === "boolean") return `(${sql} <> 0)`;
+  if (to.kind === "long" && isFloating(from)) {
+    // The largest BIGINT becomes 2^63 as a double, and Spark takes that back.
+    return share([sql], (value) =>
+      ifElse(`${value} = ${2 ** 63}e0`, String(2n ** 63n - 1n), checked(`trunc(${value})`, to, options)),
+    );
+  }
   if (isIntegral(to) && (isFloating(from) || from.kind === "decimal")) return checked(`trunc(${sql})`, to, options);
   if (to.kind === "decimal" && isFloating(from)) {
     // Spark rounds the digits that a double prints as, not its binary value.

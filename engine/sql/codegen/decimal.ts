@@ -67,7 +67,9 @@ function quotient(left: DecimalSql, right: DecimalSql, result: DecimalType): Pla
   const rightRoom = MAX_PRECISION - 1 - 2 * right.type.scale;
   if (shift < 0 || leftRoom < 1 || rightRoom < 1 || result.scale >= MAX_PRECISION) return undefined;
   const twice = `${unscaled(left)} * CAST('2${"0".repeat(shift)}' AS HUGEINT) // ${unscaled(right)}`;
-  const rounded = share([`(${twice})`], (value) => `(${value} + sign(${value})) // 2`);
+  const rounded = share([`(${twice})`], (value) =>
+    ifElse(`${value} < 0`, `- ((1 - ${value}) >> 1)`, `(${value} + 1) >> 1`),
+  );
   const unit = result.scale === 0 ? "1" : `CAST('1e-${result.scale}' AS DECIMAL(${result.scale + 1},${result.scale}))`;
   const limits = [
     ...(integerDigits(left.type) > leftRoom ? [`${size(left)} < 1e${leftRoom}`] : []),
@@ -76,7 +78,9 @@ function quotient(left: DecimalSql, right: DecimalSql, result: DecimalType): Pla
   return { sql: `${atScale(rounded, 0)} * ${unit}`, fits: limits.join(" AND ") || undefined };
 }
 
-function unscaled({ sql, type: { scale } }: DecimalSql): string {
+function unscaled({ sql, type: { precision, scale } }: DecimalSql): string {
+  if (precision + scale < MAX_NARROW)
+    return `CAST(CAST(${sql} * CAST('1e${scale}' AS DECIMAL(${scale + 1},0)) AS BIGINT) AS HUGEINT)`;
   return `CAST(${scale === 0 ? sql : `${atScale(sql, scale)} * CAST('1e${scale}' AS DECIMAL(${scale + 1},0))`} AS HUGEINT)`;
 }
 

@@ -1,11 +1,14 @@
 import { type SqlContext, nameArguments } from "../functions/definition.ts";
 import { definitionOf } from "../functions/registry.ts";
 import type { FrameBound, Literal, SortOrder, WindowCall } from "../tree/expression.ts";
+import { MICROS_PER_DAY } from "../types/calendar.ts";
 import { isDatetime } from "../types/data-type.ts";
 import { aggregateOver } from "./aggregate.ts";
 import { callInfo, expressionSql } from "./expression.ts";
 import { literalSql } from "./literal.ts";
+import { orderKeySql } from "./order-key.ts";
 import { fieldOf, typed } from "./sql-text.ts";
+import { wallClockSql } from "./time-zone.ts";
 
 /** A window or aggregate function with its OVER clause, as one whole expression. */
 export function windowSql(call: WindowCall, context: SqlContext): string {
@@ -28,7 +31,8 @@ function windowClause({ partitionBy, orderBy, frame }: WindowCall, framed: boole
   const clauses: string[] = [];
   if (partitionBy.length > 0)
     clauses.push(`PARTITION BY ${partitionBy.map((key) => expressionSql(key, context)).join(", ")}`);
-  if (orderBy.length > 0) clauses.push(`ORDER BY ${orderBy.map((order) => orderSql(order, context)).join(", ")}`);
+  if (orderBy.length > 0)
+    clauses.push(`ORDER BY ${orderBy.map((order) => orderSql(order, movesByDays(frame), context)).join(", ")}`);
   if (framed) {
     const onDates = frame.unit === "range" && orderBy.some(({ child }) => isDatetime(child.type));
     // DuckDB's parser refuses an empty frame that has CURRENT ROW on the wrong side.
@@ -46,8 +50,20 @@ function windowClause({ partitionBy, orderBy, frame }: WindowCall, framed: boole
   return clauses.join(" ");
 }
 
-function orderSql({ child, ascending, nullsFirst }: SortOrder, context: SqlContext): string {
-  return `${expressionSql(child, context)} ${ascending ? "ASC" : "DESC"} NULLS ${nullsFirst ? "FIRST" : "LAST"}`;
+/** Whole days and months are measured on the wall clock, where a day may have 23 or 25 hours. */
+function movesByDays({ unit, start, end }: WindowCall["frame"]): boolean {
+  const offsets = [start, end].flatMap((bound) => ("offset" in bound ? [bound.offset.value] : []));
+  return (
+    unit === "range" &&
+    offsets.length > 0 &&
+    offsets.every((size) => typeof size !== "bigint" || size % MICROS_PER_DAY === 0n)
+  );
+}
+
+function orderSql({ child, ascending, nullsFirst }: SortOrder, onWallClock: boolean, context: SqlContext): string {
+  const sql = expressionSql(child, context);
+  const key = onWallClock ? wallClockSql(sql, child.type, context.timeZone) : orderKeySql(sql, child.type);
+  return `${key} ${ascending ? "ASC" : "DESC"} NULLS ${nullsFirst ? "FIRST" : "LAST"}`;
 }
 
 function boundSql(bound: FrameBound<Literal>, onDates: boolean): string {

@@ -63,7 +63,7 @@ function convert(value: Value | undefined, from: DataType, to: DataType): Value 
   ) {
     return rescale(value as bigint, to.scale - from.scale);
   }
-  const whole = isIntegral(from) || (typeof value === "string" && /^-?\d{1,9}$/.test(value));
+  const whole = isIntegral(from) || (typeof value === "string" && /^(0|-?[1-9]\d{0,8})$/.test(value));
   if (whole) return convertInteger(BigInt(value as number | bigint | string), to);
   if (to.kind !== "double") return undefined;
   if (from.kind === "decimal") return Number(decimalText(value as bigint, from.scale));

@@ -23,6 +23,7 @@ import { VARIANCES } from "./families/moments.ts";
 import { PATTERNS } from "./families/patterns.ts";
 import { PREDICATES } from "./families/predicates.ts";
 import { ROUNDING } from "./families/rounding.ts";
+import { STRING_SEARCH } from "./families/string-search.ts";
 import { STRINGS } from "./families/strings.ts";
 import { WINDOWS } from "./families/windows.ts";
 
@@ -35,6 +36,7 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   Mathematics: MATH,
   Bits: BITWISE,
   Strings: STRINGS,
+  "Searching strings": STRING_SEARCH,
   Patterns: PATTERNS,
   "Formatting numbers": FORMATTING,
   "Codes and URLs": ENCODING,

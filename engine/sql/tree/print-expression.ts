@@ -19,6 +19,8 @@ const MAX_FIELDS = 25;
 
 /** Where a plan writes a call differently from a column's name. */
 const PLAN_FORMS: Readonly<Record<string, (args: readonly string[]) => string>> = {
+  hash: (args) => `hash(${args.join(", ")}, 42)`,
+  xxhash64: (args) => `xxhash64(${args.join(", ")}, 42)`,
   not: ([value]) => `NOT ${value}`,
   negative: ([value]) => `-${value}`,
   "unary-": ([value]) => `-${value}`,

@@ -178,7 +178,7 @@ export function isOrderable(type: DataType): boolean {
 /** Spark's `sameType`: nullability and the letter case of field names do not count. */
 export function sameType(left: DataType, right: DataType): boolean {
   if (left.kind !== right.kind) return false;
-  return left === right || typeName(left).toLowerCase() === typeName(right).toLowerCase();
+  return left === right || left.kind in SIMPLE_NAMES || typeName(left).toLowerCase() === typeName(right).toLowerCase();
 }
 
 /** The same type with every element, value and field nullable. */

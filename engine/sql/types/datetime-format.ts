@@ -99,5 +99,6 @@ function zoneText(letter: string, count: number, { offset, timeZone, instant }: 
   if (offset === 0 && (letter === "X" || (letter === "Z" && count === 5))) return "Z";
   if (letter !== "Z" && count === 1 && minutes === 0) return sign + pad(hours);
   const hasColon = count === 5 || (count === 3 && letter !== "Z");
-  return `${sign}${pad(hours)}${hasColon ? ":" : ""}${pad(minutes)}`;
+  const seconds = count >= 4 && offset % 60 !== 0 ? [Math.abs(offset) % 60] : [];
+  return sign + [hours, minutes, ...seconds].map((part) => pad(part)).join(hasColon ? ":" : "");
 }

@@ -28,8 +28,14 @@ function lookupTypes(
   { col, key }: { col: Expression; key: Expression },
   site: Site,
 ): { col?: DataType; key: DataType } {
-  if (col.type.kind !== "map")
-    return { key: canCastImplicitly(key.type, INTEGER) ? INTEGER : unexpectedType(key.type, "an INT index", site) };
+  if (col.type.kind !== "map") {
+    const isTooWide = key.type.kind === "long" && site.name.endsWith("element_at");
+    const isIndex =
+      site.name === "get"
+        ? canCastImplicitly(key.type, INTEGER)
+        : (isIntegral(key.type) && !isTooWide) || key.type.kind === "null";
+    return { key: isIndex ? INTEGER : unexpectedType(key.type, "an INT index", site) };
+  }
   if (site.name === "getitem")
     return {
       key: canCastImplicitly(key.type, keyType(col))
@@ -119,9 +125,10 @@ function timeSequence(start: string, stop: string, type: DataType, step: Typed, 
     const span = `(epoch_us(${typed(stop, moving)}) - epoch_us(${typed(start, moving)}))`;
     const candidates = `list_transform(range(${ifElse(`${size} = 0`, "1", `${span} // ${size} + 2`)}), lambda place: ${element})`;
     const within = `list_filter(${candidates}, lambda item: ${ifElse(`${size} > 0`, `item <= ${stop}`, `item >= ${stop}`)})`;
+    const isTooShort = type.kind === "date" ? `abs(${size}) < ${MICROS_PER_DAY} OR ` : "";
     return unlessNull(
       [start, stop, step.sql],
-      ifElse(`${span} <> 0 AND sign(${span}) <> sign(${size})`, badSequence(start, stop), within),
+      ifElse(`${isTooShort}${span} <> 0 AND sign(${span}) <> sign(${size})`, badSequence(start, stop), within),
     );
   });
 }

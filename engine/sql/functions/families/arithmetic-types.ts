@@ -1,4 +1,5 @@
 // What the operands of + - * / % are cast to, and what they give.
+import type { DecimalOperator } from "../../codegen/decimal.ts";
 import type { Expression } from "../../tree/expression.ts";
 import { widerType } from "../../types/coercion.ts";
 import {
@@ -19,7 +20,6 @@ import {
   sqlTypeName,
 } from "../../types/data-type.ts";
 import { adjustedDecimal, decimalFor, integerDigits } from "../../types/decimal.ts";
-import type { DecimalOperator } from "../../codegen/decimal.ts";
 import type { Site } from "../definition.ts";
 import { unexpectedType } from "../helpers.ts";
 import { operandTypes } from "./operands.ts";

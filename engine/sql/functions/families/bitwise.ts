@@ -1,11 +1,18 @@
-import { ifElse, typed } from "../../codegen/sql-text.ts";
-import { BOOLEAN, BYTE, type DataType, INTEGER, type IntegralKind, LONG } from "../../types/data-type.ts";
+import { ifElse, raise, typed } from "../../codegen/sql-text.ts";
+import {
+  BOOLEAN,
+  BYTE,
+  type DataType,
+  INTEGER,
+  type IntegralKind,
+  LONG,
+  isIntegral,
+  sqlTypeName,
+} from "../../types/data-type.ts";
 import { INTEGRAL_BITS } from "../../types/parse-value.ts";
 import { type Family, type ScalarFunction, scalar } from "../definition.ts";
 import { commonType, infix } from "../helpers.ts";
 import { ANY, INTEGRAL, oneOf } from "../parameters.ts";
-import { isIntegral, sqlTypeName } from "../../types/data-type.ts";
-import { raise } from "../../codegen/sql-text.ts";
 
 function bitsOf(type: DataType): number {
   return INTEGRAL_BITS[type.kind as IntegralKind];

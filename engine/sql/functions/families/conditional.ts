@@ -1,11 +1,11 @@
+import { castSql } from "../../codegen/cast.ts";
 import { orderKeySql } from "../../codegen/order-key.ts";
 import { ifElse, quote, raise } from "../../codegen/sql-text.ts";
+import { widerType } from "../../types/coercion.ts";
 import { BOOLEAN, DOUBLE, FLOAT, INTEGER, LONG, NULL, STRING, isNested, typeName } from "../../types/data-type.ts";
 import { type Family, type ScalarFunction, scalar } from "../definition.ts";
 import { alternate, anyNullable, commonType, ordered, unexpectedType } from "../helpers.ts";
 import { ANY, NUMERIC, oneOf, optional, plain, rest } from "../parameters.ts";
-import { castSql } from "../../codegen/cast.ts";
-import { widerType } from "../../types/coercion.ts";
 
 /** CASE's arguments are conditions and values in turn, and perhaps one more value. */
 function branchesOf<T>(parts: readonly T[]): { conditions: T[]; values: T[]; otherwise: T | undefined } {

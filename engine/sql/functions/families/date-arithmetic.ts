@@ -8,7 +8,6 @@ import {
   BOOLEAN,
   CALENDAR_INTERVAL,
   DATE,
-  DAY_TIME_INTERVAL,
   DOUBLE,
   INTEGER,
   LONG,
@@ -178,12 +177,7 @@ export const DATE_ARITHMETIC: Family = {
     display: ({ unit, quantity, timestamp }) => `timestampadd(${unit}, ${quantity}, ${timestamp})`,
     sql: ({ quantity, timestamp }, { args, type, timeZone }) => {
       const { months = 0, days = 0, micros } = unitOf(args.unit) ?? {};
-      if (micros !== undefined)
-        return shiftedSql(
-          { sql: timestamp, type },
-          { sql: `(${quantity} * ${micros})`, type: DAY_TIME_INTERVAL },
-          timeZone,
-        );
+      if (micros !== undefined) return `${timestamp} + to_microseconds(${quantity} * ${micros})`;
       const amount = struct([typed(`${quantity} * ${months}`, INTEGER), typed(`${quantity} * ${days}`, INTEGER), "0"]);
       return shiftedSql({ sql: timestamp, type }, { sql: amount, type: CALENDAR_INTERVAL }, timeZone);
     },

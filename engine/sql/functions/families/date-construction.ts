@@ -1,7 +1,7 @@
 // Dates, timestamps, intervals and time windows from their parts.
 import { EPOCH } from "../../codegen/datetime.ts";
 import { routine } from "../../codegen/routine.ts";
-import { struct, typed, unlessNull } from "../../codegen/sql-text.ts";
+import { fieldOf, struct, typed, unlessNull } from "../../codegen/sql-text.ts";
 import { instantSql } from "../../codegen/time-zone.ts";
 import type { Expression } from "../../tree/expression.ts";
 import { MICROS_PER_DAY, MICROS_PER_SECOND, UNIT_MICROS } from "../../types/calendar.ts";
@@ -24,7 +24,6 @@ import {
 import { parseCalendarInterval } from "../../types/interval-text.ts";
 import { constantValue } from "../constants.ts";
 import { type Family, type ScalarFunction, type Site, scalar } from "../definition.ts";
-import { fieldOf } from "../../codegen/sql-text.ts";
 import { unexpectedType, unsupported } from "../helpers.ts";
 import { ANY_TIMESTAMP, STRUCT, constant, defaulted, oneOf, optional } from "../parameters.ts";
 

@@ -1,5 +1,5 @@
-import { formatDatetimeSql } from "../../codegen/datetime-pattern.ts";
 import { castSql } from "../../codegen/cast.ts";
+import { formatDatetimeSql } from "../../codegen/datetime-pattern.ts";
 import { routine, typeArgument } from "../../codegen/routine.ts";
 import { ifElse, struct, typed } from "../../codegen/sql-text.ts";
 import {

@@ -1,4 +1,3 @@
-import { duckType } from "../../types/duck-type.ts";
 import { refuseOtherOptions, toOptions } from "../../../sources/options.ts";
 import { routine, typeArgument } from "../../codegen/routine.ts";
 import { quote } from "../../codegen/sql-text.ts";
@@ -15,6 +14,7 @@ import {
   mapOf,
   sqlTypeName,
 } from "../../types/data-type.ts";
+import { duckType } from "../../types/duck-type.ts";
 import { constantString, constantValue } from "../constants.ts";
 import { type Family, type ScalarFunction, type Site, generator, scalar } from "../definition.ts";
 import { unsupported } from "../helpers.ts";

@@ -48,7 +48,7 @@ function mathConstant(doc: string, value: number): ScalarFunction {
 
 export const MATH: Family = {
   sqrt: unary("The square root, or NaN for a negative number.", (x) => `sqrt(${x})`),
-  cbrt: unary("The cube root.", (x) => `cbrt(${x})`),
+  cbrt: unary("The cube root.", (x) => routine("cbrt", x)),
   exp: unary("e to this power.", (x) => routine("exp", x)),
   expm1: unary("e to this power, minus 1.", (x) => routine("expm1", x)),
   ln: {

@@ -91,8 +91,9 @@ export const PATTERNS: Family = {
     returns: BOOLEAN,
     display: inCapitals,
     sql: ({ col, regexp }, { args }) => {
-      const native = nativeRegex(args.regexp);
-      return native === undefined ? routine("regexTest", col, regexp) : `regexp_matches(${col}, ${native.sql})`;
+      const known = constantString(args.regexp);
+      const native = known === undefined ? undefined : javaRegex(known).re2Test;
+      return native === undefined ? routine("regexTest", col, regexp) : `regexp_matches(${col}, ${quote(native)})`;
     },
   }),
   regexp_extract: scalar({

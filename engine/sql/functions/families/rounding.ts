@@ -1,5 +1,6 @@
 import { routine } from "../../codegen/routine.ts";
 import { ifElse, quote, raise, share, typed } from "../../codegen/sql-text.ts";
+import type { Expression } from "../../tree/expression.ts";
 import {
   DOUBLE,
   type DataType,
@@ -12,14 +13,11 @@ import {
 } from "../../types/data-type.ts";
 import { boundedDecimal, decimalFor, integerDigits } from "../../types/decimal.ts";
 import { duckType } from "../../types/duck-type.ts";
-import { constantNumber } from "../constants.ts";
-import { type Family, type ScalarFunction, scalar } from "../definition.ts";
+import { constantNumber, constantValue } from "../constants.ts";
+import { type Family, type ScalarFunction, type Site, scalar } from "../definition.ts";
+import { unsupported } from "../helpers.ts";
 import { NUMERIC, constant, defaulted, oneOf, optional, typeClass } from "../parameters.ts";
 import type { RoundingMode } from "../routines/numbers.ts";
-import type { Expression } from "../../tree/expression.ts";
-import type { Site } from "../definition.ts";
-import { constantValue } from "../constants.ts";
-import { unsupported } from "../helpers.ts";
 
 const ANY_DECIMAL = typeClass("DECIMAL", (type) => (type.kind === "decimal" ? type : undefined));
 const MAX_FAST_PLACES = 15;
@@ -103,7 +101,7 @@ function directed(mode: "floor" | "ceil", doc: string, aliases: readonly string[
     },
     nulls: "partial",
     display: ({ col, scale }, name) =>
-      scale === undefined ? `${name === "ceiling" ? name : name.toUpperCase()}(${col})` : `${mode}(${col}, ${scale})`,
+      scale === undefined ? `${name === "ceiling" ? name : name.toUpperCase()}(${col})` : `${name}(${col}, ${scale})`,
     sql: ({ col }, { args, type }) => {
       if (args.scale !== undefined)
         return roundExactSql(col, args.col.type, constantNumber(args.scale) ?? 0, mode, type);

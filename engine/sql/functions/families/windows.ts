@@ -1,11 +1,10 @@
+import type { Expression } from "../../tree/expression.ts";
+import { widerType } from "../../types/coercion.ts";
 import { DOUBLE, type DataType, INTEGER } from "../../types/data-type.ts";
 import { constantNumber } from "../constants.ts";
-import { type Family, type WindowFunction, windowFunction } from "../definition.ts";
-import { ANY, constant, defaulted, plain } from "../parameters.ts";
-import type { Expression } from "../../tree/expression.ts";
-import type { Site } from "../definition.ts";
-import { widerType } from "../../types/coercion.ts";
+import { type Family, type Site, type WindowFunction, windowFunction } from "../definition.ts";
 import { unexpectedType } from "../helpers.ts";
+import { ANY, constant, defaulted, plain } from "../parameters.ts";
 
 function ranking(name: string, returns: DataType, doc: string, shown = name.toUpperCase()): WindowFunction {
   return windowFunction({

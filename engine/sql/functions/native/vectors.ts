@@ -7,8 +7,8 @@ export type Reader<T> = (row: number) => T;
 
 const STRING_BYTES = 16;
 const MAX_INLINE_BYTES = 12;
-/** Strings this close lie in mapped memory with all that is between them, so one call can fetch them together. */
-const MAX_GAP = 64;
+/** A gap smaller than a page lies in mapped memory, so one call can fetch the strings on both sides of it. */
+const MAX_GAP = 2048;
 
 /** An aligned copy of the vector's data. */
 export function rawData(vector: Vector, byteCount: number): ArrayBuffer {
@@ -38,32 +38,35 @@ export function stringsOf(vector: Vector, count: number): Strings {
   const buffers = Array<Buffer>(count).fill(Buffer.from(data));
   const starts = new Uint32Array(count);
   const ends = new Uint32Array(count);
+  const addressOf = (row: number): number => (words[row * 4 + 2] ?? 0) + ((words[row * 4 + 3] ?? 0) & 0xffff) * 2 ** 32;
   let run: number[] = [];
-  let runStart = 0;
-  let runEnd = 0;
+  let lowestRow = 0;
+  let [runStart, runEnd] = [0, 0];
   const fetchRun = (): void => {
-    if (run[0] === undefined) return;
-    const bytes = duckdb.get_data_from_pointer(data, run[0] * STRING_BYTES + 8, runEnd - runStart);
+    if (run.length === 0) return;
+    const bytes = duckdb.get_data_from_pointer(data, lowestRow * STRING_BYTES + 8, runEnd - runStart);
     const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-    for (const row of run) buffers[row] = buffer;
+    for (const row of run) {
+      buffers[row] = buffer;
+      starts[row] = addressOf(row) - runStart;
+      ends[row] = addressOf(row) - runStart + (words[row * 4] ?? 0);
+    }
     run = [];
   };
   for (let row = 0; row < count; row++) {
     if (isValid?.(row) === false) continue;
     const length = words[row * 4] ?? 0;
-    let start = row * STRING_BYTES + 4;
-    if (length > MAX_INLINE_BYTES) {
-      const address = (words[row * 4 + 2] ?? 0) + ((words[row * 4 + 3] ?? 0) & 0xffff) * 2 ** 32;
-      if (address < runStart || address > runEnd + MAX_GAP) {
-        fetchRun();
-        runStart = runEnd = address;
-      }
-      run.push(row);
-      runEnd = Math.max(runEnd, address + length);
-      start = address - runStart;
+    starts[row] = row * STRING_BYTES + 4;
+    ends[row] = row * STRING_BYTES + 4 + length;
+    if (length <= MAX_INLINE_BYTES) continue;
+    const address = addressOf(row);
+    if (address + length < runStart - MAX_GAP || address > runEnd + MAX_GAP) fetchRun();
+    runEnd = run.length === 0 ? address + length : Math.max(runEnd, address + length);
+    if (run.length === 0 || address < runStart) {
+      runStart = address;
+      lowestRow = row;
     }
-    starts[row] = start;
-    ends[row] = start + length;
+    run.push(row);
   }
   fetchRun();
   return { buffers, starts, ends };

@@ -2,16 +2,16 @@
 import type { Hasher } from "./hash-vector.ts";
 import { wordAt } from "./vectors.ts";
 
-const PRIME_1_HIGH = 0x9e3779b1;
-const PRIME_1_LOW = 0x85ebca87;
-const PRIME_2_HIGH = 0xc2b2ae3d;
-const PRIME_2_LOW = 0x27d4eb4f;
-const PRIME_3_HIGH = 0x165667b1;
-const PRIME_3_LOW = 0x9e3779f9;
-const PRIME_4_HIGH = 0x85ebca77;
-const PRIME_4_LOW = 0xc2b2ae63;
-const PRIME_5_HIGH = 0x27d4eb2f;
-const PRIME_5_LOW = 0x165667c5;
+const PRIME_1_HIGH = 0x9e3779b1 | 0;
+const PRIME_1_LOW = 0x85ebca87 | 0;
+const PRIME_2_HIGH = 0xc2b2ae3d | 0;
+const PRIME_2_LOW = 0x27d4eb4f | 0;
+const PRIME_3_HIGH = 0x165667b1 | 0;
+const PRIME_3_LOW = 0x9e3779f9 | 0;
+const PRIME_4_HIGH = 0x85ebca77 | 0;
+const PRIME_4_LOW = 0xc2b2ae63 | 0;
+const PRIME_5_HIGH = 0x27d4eb2f | 0;
+const PRIME_5_LOW = 0x165667c5 | 0;
 const STRIPE_BYTES = 32;
 const LANE_ROTATIONS = [1, 7, 12, 18];
 
@@ -33,10 +33,7 @@ class Word {
   }
 
   multiply(high: number, low: number): this {
-    const product = Math.imul(this.low, low);
-    // The double is off by far less than 2^31, so rounding recovers the upper half exactly.
-    const upper = ((this.low >>> 0) * low - (product >>> 0)) / 2 ** 32 + 0.5;
-    return this.set((upper | 0) + Math.imul(this.low, high) + Math.imul(this.high, low), product);
+    return this.set(productHigh(this.high, this.low, high, low), Math.imul(this.low, low));
   }
 
   xor(high: number, low: number): this {
@@ -47,6 +44,12 @@ class Word {
   rotate(bits: number): this {
     return this.set((this.high << bits) | (this.low >>> (32 - bits)), (this.low << bits) | (this.high >>> (32 - bits)));
   }
+}
+
+function productHigh(high: number, low: number, otherHigh: number, otherLow: number): number {
+  // The double is off by far less than 2^31, so rounding recovers the upper half exactly.
+  const upper = (((low >>> 0) * (otherLow >>> 0) - (Math.imul(low, otherLow) >>> 0)) * 2 ** -32 + 0.5) | 0;
+  return (upper + Math.imul(low, otherHigh) + Math.imul(high, otherLow)) | 0;
 }
 
 const hash = new Word();
@@ -84,14 +87,15 @@ export function xxhash64(count: number): Hasher {
   };
 }
 
-/** Leaves its result in `input`. */
+/** The hot path, so it keeps to local variables. It leaves its result in `input`. */
 function round(laneHigh: number, laneLow: number, high: number, low: number): void {
-  input
-    .set(high, low)
-    .multiply(PRIME_2_HIGH, PRIME_2_LOW)
-    .add(laneHigh, laneLow)
-    .rotate(31)
-    .multiply(PRIME_1_HIGH, PRIME_1_LOW);
+  const scaledLow = Math.imul(low, PRIME_2_LOW);
+  const sumLow = (scaledLow + laneLow) | 0;
+  const carry = ((scaledLow & laneLow) | ((scaledLow | laneLow) & ~sumLow)) >>> 31;
+  const sumHigh = (productHigh(high, low, PRIME_2_HIGH, PRIME_2_LOW) + laneHigh + carry) | 0;
+  const turnedLow = (sumLow << 31) | (sumHigh >>> 1);
+  input.high = productHigh((sumHigh << 31) | (sumLow >>> 1), turnedLow, PRIME_1_HIGH, PRIME_1_LOW);
+  input.low = Math.imul(turnedLow, PRIME_1_LOW);
 }
 
 function mixLong(high: number, low: number): void {

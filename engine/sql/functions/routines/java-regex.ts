@@ -8,12 +8,15 @@ export interface JavaRegex {
   readonly groups: number;
   /** For RE2, unless it has no equivalent. */
   readonly re2: string | undefined;
+  /** For RE2, when only the presence of a match counts. */
+  readonly re2Test: string | undefined;
   readonly isAnchored: boolean;
 }
 
 const LINE_ENDS = String.raw`\n\r\u{85}\u{2028}\u{2029}`;
 const WORD = String.raw`[\p{L}\p{Nd}_]`;
-const END_OF_INPUT = String.raw`(?=(?:\r\n|[${LINE_ENDS}])?$)`;
+const LAST_LINE_BREAK = String.raw`(?:\r\n|[${LINE_ENDS}])?$`;
+const END_OF_INPUT = `(?=${LAST_LINE_BREAK})`;
 
 const CLASSES: Readonly<Record<string, string>> = {
   d: "0-9",
@@ -63,11 +66,16 @@ export const javaRegex = memoize((pattern): JavaRegex => {
     throw invalid(pattern);
   }
   const groups = (new RegExp(`${source}|`, "v").exec("")?.length ?? 1) - 1;
-  // Lookarounds, back-references, names, properties and nested classes are left to JavaScript.
-  const isPlain = !/\(\?[=!<]|\\[1-9kpP]|\[[^\]]*\[|\{\d{4}|,\d{4}/.test(source.replaceAll(/\\u\{\w+\}/g, "u"));
-  const re2 = isPlain ? source.replaceAll(String.raw`\u{`, String.raw`\x{`) : undefined;
-  return { regex, groups, re2, isAnchored: /(?<!\[)\^|\$/.test(source) };
+  // To learn only whether there is a match, a final $ may take the line break instead of looking past it.
+  const testing = source.endsWith(END_OF_INPUT) ? source.slice(0, -END_OF_INPUT.length) + LAST_LINE_BREAK : source;
+  return { regex, groups, re2: forRe2(source), re2Test: forRe2(testing), isAnchored: /(?<!\[)\^|\$/.test(source) };
 });
+
+/** Lookarounds, back-references, names, properties and nested classes are left to JavaScript. */
+function forRe2(source: string): string | undefined {
+  const isPlain = !/\(\?[=!<]|\\[1-9kpP]|\[[^\]]*\[|\{\d{4}|,\d{4}/.test(source.replaceAll(/\\u\{\w+\}/g, "u"));
+  return isPlain ? source.replaceAll(String.raw`\u{`, String.raw`\x{`) : undefined;
+}
 
 function invalid(pattern: string): SparkError {
   return new SparkError("INVALID_PARAMETER_VALUE.PATTERN", `'${pattern}' is not a valid regular expression.`);

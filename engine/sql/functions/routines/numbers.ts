@@ -65,6 +65,7 @@ function convertBase(text: string, fromBase: number, toBase: number): string | n
 export const NUMBER_ROUTINES = {
   exp: giving("double", (power: number) => (power === 1 ? FDLIBM_E : Math.exp(power))),
   ln: giving("double", Math.log),
+  cbrt: giving("double", Math.cbrt),
   expm1: giving("double", Math.expm1),
   log1p: giving("double", Math.log1p),
   hypot: giving("double", Math.hypot),

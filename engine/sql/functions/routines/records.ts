@@ -1,8 +1,7 @@
 // What the JSON and CSV functions share: their options, and the text of single values.
 import { SparkError } from "../../../errors.ts";
 import type { Options } from "../../../sources/options.ts";
-import { splitMicros } from "../../types/calendar.ts";
-import { MICROS_PER_DAY } from "../../types/calendar.ts";
+import { MICROS_PER_DAY, splitMicros } from "../../types/calendar.ts";
 import { type DataType, type Schema, isAnsiInterval, isDatetime } from "../../types/data-type.ts";
 import { formatDatetime } from "../../types/datetime-format.ts";
 import { parseDatetime } from "../../types/datetime-parse.ts";
@@ -17,7 +16,7 @@ export const optionsFrom = memoize((json) => JSON.parse(json) as Options);
 
 const PATTERN_OPTIONS: Readonly<Record<string, readonly [option: string, written: string]>> = {
   date: ["dateformat", "yyyy-MM-dd"],
-  timestamp: ["timestampformat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX"],
+  timestamp: ["timestampformat", "yyyy-MM-dd'T'HH:mm:ss.SSSXXXXX"],
   timestampNtz: ["timestampntzformat", "yyyy-MM-dd'T'HH:mm:ss.SSS"],
 };
 

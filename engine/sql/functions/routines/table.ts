@@ -1,14 +1,14 @@
 import { BYTE_ROUTINES } from "./bytes.ts";
 import { CAST_ROUTINES } from "./casts.ts";
-import { NUMBER_ROUTINES } from "./numbers.ts";
+import { CSV_ROUTINES } from "./csv.ts";
 import { DATETIME_ROUTINES } from "./datetimes.ts";
-import { PATTERN_ROUTINES } from "./patterns.ts";
 import { JSON_PATH_ROUTINES } from "./json-paths.ts";
 import { JSON_ROUTINES } from "./json.ts";
-import { CSV_ROUTINES } from "./csv.ts";
-import { STATISTICS_ROUTINES } from "./statistics.ts";
-import { PRINTF_ROUTINES } from "./printf.ts";
 import { PICTURE_ROUTINES } from "./number-pictures.ts";
+import { NUMBER_ROUTINES } from "./numbers.ts";
+import { PATTERN_ROUTINES } from "./patterns.ts";
+import { PRINTF_ROUTINES } from "./printf.ts";
+import { STATISTICS_ROUTINES } from "./statistics.ts";
 import { TEXT_ROUTINES } from "./text.ts";
 import { URL_ROUTINES } from "./urls.ts";
 
