@@ -631,8 +631,6 @@ export interface BuiltinFunctions {
   sort_array(col: Argument, asc?: Operand): Column;
   /** Sorts upward with nulls first, or downward with nulls last. */
   sort_array(col: Argument, options: { asc?: Operand }): Column;
-  /** The elements in a random order. A partition that is computed again gets a new one. */
-  shuffle(col: Argument): Column;
   /** The `length` elements from `start`, which counts from 1, or from the end if it is negative. */
   slice(col: Argument, start: Argument, length: Argument): Column;
   /** Joins an array of arrays into one. Null if any of them is. */
@@ -959,8 +957,18 @@ export interface BuiltinFunctions {
   monotonically_increasing_id(): Column;
   /** The number of the partition that the row is in. */
   spark_partition_id(): Column;
-  /** A random UUID. A partition that is computed again gets new ones. */
-  uuid(): Column;
+  /** A random number from `min` up to `max`, which is whole if both of them are. */
+  uniform(min: Operand, max: Operand, seed?: Operand): Column;
+  /** A random number from `min` up to `max`, which is whole if both of them are. */
+  uniform(min: Operand, max: Operand, options: { seed?: Operand }): Column;
+  /** A random UUID. With a seed it is repeatable, but not the one that Spark gives. */
+  uuid(seed?: Operand): Column;
+  /** A random UUID. With a seed it is repeatable, but not the one that Spark gives. */
+  uuid(options: { seed?: Operand }): Column;
+  /** An array's elements in a random order. With a seed it is repeatable, but not the one that Spark gives. */
+  shuffle(col: Argument, seed?: Operand): Column;
+  /** An array's elements in a random order. With a seed it is repeatable, but not the one that Spark gives. */
+  shuffle(col: Argument, options: { seed?: Operand }): Column;
   /** The version of Spark whose answers Spillway gives. */
   version(): Column;
 }

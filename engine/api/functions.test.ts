@@ -75,3 +75,21 @@ test("show() writes nulls, bytes and nested values as Spark does", async () => {
     "{5, [01 AB]}",
   ]);
 });
+
+test("random values stay the same when a DataFrame is computed again", async () => {
+  const { spark } = await open();
+  const df = spark
+    .range(0, 40, 1, 2)
+    .select(F.uuid().alias("key"), F.shuffle(F.sequence(1, 20)).alias("order"), F.uniform(5, 8).alias("n"));
+  const rows = await df.collect();
+  expect(await df.select("*").collect()).toEqual(rows);
+  expect(new Set(rows.map(({ key }) => key)).size).toBe(40);
+  expect(new Set(rows.map(({ order }) => order.join())).size).toBe(40);
+  expect(new Set(rows.map(({ n }) => n))).toEqual(new Set([5, 6, 7]));
+  for (const { key } of rows) expect(key).toMatch(/^\w{8}-\w{4}-4\w{3}-[89ab]\w{3}-\w{12}$/);
+});
+
+test("grouping_id marks the rows that a cube adds", async () => {
+  const cube = (await trips()).cube("zone").agg(F.grouping_id(), F.count("*"));
+  expect(await cube.filter("zone IS NULL").collect()).toEqual([{ zone: null, "grouping_id()": 1, "count(1)": 3 }]);
+});

@@ -51,7 +51,7 @@ export const giveNull: OnError = () => "NULL";
 
 /** Up to this length, computing a value twice costs less than binding it. */
 const CHEAP_LENGTH = 64;
-const COSTLY_CALL = /spark_|uuid\(|random\(|regexp_|lambda /;
+const COSTLY_CALL = /spark_|md5\(|regexp_|lambda /;
 
 let depth = 0;
 

@@ -1,5 +1,5 @@
 // What a function's parameters take, and how an argument is cast to fit.
-import type { Literal } from "../tree/expression.ts";
+import type { Expression, Literal } from "../tree/expression.ts";
 import { canCastImplicitly } from "../types/coercion.ts";
 import {
   DOUBLE,
@@ -43,8 +43,10 @@ export interface Parameter<A extends Arity = Arity> {
   readonly plain?: boolean;
   /** It must be the same for every row. */
   readonly constant?: boolean;
-  /** It comes from a clause such as WITHIN GROUP, and is not written as an argument. */
+  /** It comes from `derive` or a clause such as WITHIN GROUP, and is not written as an argument. */
   readonly internal?: boolean;
+  /** Makes the argument from those before it. */
+  readonly derive?: (before: readonly Expression[]) => Expression;
 }
 
 export function typeClass(name: string, fit: TypeClass["fit"]): TypeClass {
@@ -110,6 +112,10 @@ export function constant(spec: Expected | Parameter<"one">): Parameter<"one"> {
 
 export function internal<A extends Arity>(parameter: Parameter<A>): Parameter<A> {
   return { ...parameter, internal: true };
+}
+
+export function derived(derive: NonNullable<Parameter["derive"]>): Parameter<"one"> {
+  return { kind: "parameter", arity: "one", expected: ANY, internal: true, derive };
 }
 
 /** May be left out, and is then `value`, which is read as `type`: by default, the type expected. */

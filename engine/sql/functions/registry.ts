@@ -5,6 +5,7 @@ import { ARITHMETIC } from "./families/arithmetic.ts";
 import { ARRAYS } from "./families/arrays.ts";
 import { BITWISE } from "./families/bitwise.ts";
 import { CONDITIONAL } from "./families/conditional.ts";
+import { CONVERSIONS } from "./families/conversions.ts";
 import { DATE_ARITHMETIC } from "./families/date-arithmetic.ts";
 import { DATE_CONSTRUCTION } from "./families/date-construction.ts";
 import { DATE_CONVERSION } from "./families/date-conversion.ts";
@@ -18,7 +19,7 @@ import { JSON_AND_CSV } from "./families/json.ts";
 import { LAMBDAS } from "./families/lambdas.ts";
 import { MAPS } from "./families/maps.ts";
 import { MATH } from "./families/math.ts";
-import { CONVERSIONS, MISCELLANEOUS } from "./families/misc.ts";
+import { MISCELLANEOUS } from "./families/misc.ts";
 import { VARIANCES } from "./families/moments.ts";
 import { PATTERNS } from "./families/patterns.ts";
 import { PREDICATES } from "./families/predicates.ts";
@@ -56,7 +57,7 @@ export const FAMILIES: Readonly<Record<string, Family>> = {
   "Percentiles and sketches": DISTRIBUTIONS,
   "Window functions": WINDOWS,
   Generators: GENERATORS,
-  Other: MISCELLANEOUS,
+  "Random values and partitions": MISCELLANEOUS,
 };
 
 /** A definition with its main name, which its aliases share. */

@@ -86,10 +86,10 @@ export function displayCall(
   distinct = false,
   types: readonly DataType[] = [],
 ): string {
-  const definition = definitionOf(name);
+  const definition = lookupFunction(name);
   const lower = name.toLowerCase();
   const text =
-    definition.display?.(nameArguments(definition.params, args), lower, types) ?? `${lower}(${args.join(", ")})`;
+    definition?.display?.(nameArguments(definition.params, args), lower, types) ?? `${lower}(${args.join(", ")})`;
   return distinct ? text.replace("(", "(DISTINCT ") : text;
 }
 
@@ -112,7 +112,9 @@ function siteOf(name: string, { position, text }: CallOptions): Site {
 
 function checkCount({ params }: FunctionDefinition, count: number, site: Site): void {
   const declared = Object.values(params).map(toParameter);
-  const required = declared.filter(({ arity, fallback }) => (arity === "one" || arity === "lambda") && !fallback);
+  const required = declared.filter(
+    ({ arity, fallback, derive }) => (arity === "one" || arity === "lambda") && !fallback && !derive,
+  );
   const repeated = declared.find(({ arity }) => arity === "rest");
   const least = required.length + (repeated?.least ?? 0);
   const most = repeated === undefined ? declared.length : Infinity;
@@ -144,7 +146,12 @@ function withClauses(
 function withDefaults(definition: FunctionDefinition, args: readonly Expression[], site: Site): readonly Expression[] {
   checkCount(definition, args.length, site);
   const missing = Object.values(definition.params).slice(args.length).map(toParameter);
-  return [...args, ...missing.flatMap(({ fallback }) => fallback?.() ?? [])];
+  const complete = [...args];
+  for (const { fallback, derive } of missing) {
+    const arg = fallback?.() ?? derive?.(complete);
+    if (arg !== undefined) complete.push(arg);
+  }
+  return complete;
 }
 
 function fitAll(definition: FunctionDefinition, args: readonly Expression[], site: Site): Expression[] {

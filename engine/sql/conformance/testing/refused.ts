@@ -1,7 +1,7 @@
 /** The recorded cases that Spillway refuses, each with the words in its message that name the feature. */
 export const REFUSED: Readonly<Record<string, string>> = {
   "functions-regex-016": "possessive quantifier",
-  "functions-other-001": "uniform",
+  "functions-other-001": "randstr",
   "json-009": "variant_get",
   "language-cte-007": "recursive common table expressions",
   "language-mixed-068": "aggregate function of the outer query's columns",

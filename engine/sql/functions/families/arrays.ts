@@ -217,13 +217,6 @@ export const ARRAYS: Family = {
       return constantValue(args.asc) === true ? up : ifElse(asc, up, down);
     },
   }),
-  shuffle: scalar({
-    doc: "The elements in a random order. A partition that is computed again gets a new one.",
-    params: { col: ARRAY },
-    returns: ({ col }) => col.type,
-    varies: "perRow",
-    sql: ({ col }) => `list_select(${col}, list_grade_up(list_transform(${col}, lambda item: random())))`,
-  }),
   slice: scalar({
     doc: "The `length` elements from `start`, which counts from 1, or from the end if it is negative.",
     params: { col: ARRAY, start: INTEGER, length: INTEGER },

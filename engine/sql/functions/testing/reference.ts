@@ -96,5 +96,15 @@ Any other value is a constant. Brackets mark what can be left out, or named in a
 \`F\` also has \`col\`, \`lit\`, \`expr\`, \`when\`, \`asc\`, \`desc\`, \`struct\`, \`create_map\`, \`count_distinct\`, \`sum_distinct\`,
 \`grouping\`, \`grouping_id\`, \`broadcast\`, \`udf\` and \`call_function\`.
 
+## Differences from Spark
+
+- A function that is not listed fails with its name. That includes those for VARIANT, XML, collations, encryption and TIME.
+- Regular expressions cannot have possessive quantifiers or atomic groups.
+- \`percentile_approx\` is exact, and needs memory for each distinct value.
+- \`approx_count_distinct\` gives Spark's estimate, except between about 400 and 2,560 values at the default \`rsd\`.
+- Trigonometric and hyperbolic functions can differ in the last digit.
+- \`try_sum\` and \`try_avg\` fail if a decimal sum passes 38 digits.
+- \`array_sort\` with a comparator calls it for every pair of elements.
+
 ${sections.join("\n")}`;
 }
