@@ -80,8 +80,9 @@ export const SQL_SETTINGS = {
     boolean,
     "Lets adaptive execution merge a cached plan's last shuffle.",
   ),
+  // Spark filters scans at run time only from this size on. Lower is faster, but the jobs are no longer Spark's.
   "spark.spillway.runtimeFilter.minScanSize": setting(
-    "32MB",
+    "10GB",
     bytes({ min: -1 }),
     "A larger scan waits for the filtered side of its join before it shuffles; -1 is never.",
   ),
