@@ -1,14 +1,12 @@
 // The leaves of a query: tables, common table expressions, VALUES and table functions.
 import { constantValue } from "../functions/constants.ts";
-import { isDeterministic, needsRowState } from "../functions/registry.ts";
 import { castTo } from "../functions/resolve.ts";
 import { newAttribute } from "../tree/builders.ts";
-import type { Attribute, Call, Expression } from "../tree/expression.ts";
-import { containsKind, findNode, nodesOfKind } from "../tree/expressions.ts";
+import type { Attribute, Expression } from "../tree/expression.ts";
+import { containsKind, findNode } from "../tree/expressions.ts";
 import type { ParsedExpression } from "../tree/parsed-expression.ts";
 import type { TableFunction, UnresolvedRelation, Values, With } from "../tree/parsed-plan.ts";
 import type { LogicalPlan } from "../tree/plan.ts";
-import { expressionsOf, findPlan } from "../tree/plans.ts";
 import { widestType } from "../types/coercion.ts";
 import { FLOAT, isIntegral, isNumeric, LONG } from "../types/data-type.ts";
 import type { Value } from "../types/value.ts";
@@ -44,19 +42,9 @@ export function analyzeWith(node: With, around: Context): LogicalPlan {
   for (const { name, plan } of node.tables) {
     const table = analyzeChild(plan, node.recursive ? withTable(name, refuseRecursion) : context);
     let uses = 0;
-    context = withTable(name, () => (uses++ === 0 ? table : copyOf(table, name, node)));
+    context = withTable(name, () => (uses++ === 0 ? table : withFreshIds(table)));
   }
   return analyzeChild(node.child, context);
-}
-
-/** Each copy is computed on its own. A seeded function gives each the same values, but `uuid()` would not. */
-function copyOf(table: LogicalPlan, name: string, node: With): LogicalPlan {
-  const isUnseeded = (call: Call): boolean => !isDeterministic(call.name) && !needsRowState(call.name);
-  const unseededIn = (plan: LogicalPlan): Call | undefined => nodesOfKind(expressionsOf(plan), "call").find(isUnseeded);
-  const random = findPlan(table, (plan) => unseededIn(plan) !== undefined);
-  if (random === undefined) return withFreshIds(table);
-  const feature = `${unseededIn(random)?.name}() in a common table that is read twice: use CACHE TABLE ${name} AS …`;
-  throw unsupported(feature, node);
 }
 
 export function analyzeValues(node: Values, context: Context, given?: readonly string[]): LogicalPlan {

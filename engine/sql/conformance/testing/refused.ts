@@ -5,7 +5,6 @@ export const REFUSED: Readonly<Record<string, string>> = {
   "json-009": "variant_get",
   "language-cte-007": "recursive common table expressions",
   "language-mixed-068": "aggregate function of the outer query's columns",
-  "language-mixed-146": "uuid() in a common table that is read twice",
   "language-mixed-151": "positions in the GROUP BY of a pipe",
   "language-mixed-157": "session_window",
 };

@@ -45,8 +45,8 @@ export function conformanceSuite(index: number) {
     });
     afterAll(() => spark.stop());
 
-    test(`a sort of the source tables ${layout.spills ? "spills" : "does not spill"}`, async () => {
-      await spark.sql("SELECT * FROM staff ORDER BY id").collect();
+    test(`a sort of a few rows ${layout.spills ? "spills" : "does not spill"}`, async () => {
+      await spark.sql("SELECT * FROM range(20) SORT BY -id").collect();
       const stages = await spark.status.stages();
       expect(stages.some((stage) => stage.diskBytesSpilled > 0)).toBe(layout.spills);
     });
