@@ -12,7 +12,7 @@ export interface Outcome {
   readonly diskBytesSpilled: number;
 }
 
-/** `key` is spread evenly and has few repeats. */
+/** `key` is spread evenly, in no order, and nearly every row has its own. */
 function table(spark: SparkSession, rows: number, step = 1): DataFrame {
   return spark
     .range(0, rows, step, PARTITIONS)
