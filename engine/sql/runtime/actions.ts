@@ -113,7 +113,6 @@ export function finish(
     case "sampleKeys":
       return sample(context, batches, columns, action.order, action.size);
     case "broadcast":
-    case "parquet":
       return broadcast(context, batches, columns, action.folder);
     case "write":
       return writeFiles(action.sink, batches, columns, fileContext(context, timeZone));

@@ -313,7 +313,7 @@ export type Action =
   /** Gives a `KeySample` of about `size` keys. */
   | { readonly kind: "sampleKeys"; readonly order: readonly SortKey[]; readonly size: number }
   /** Gives a `WrittenFile` in `folder`, for `broadcastFormat` to read. */
-  | { readonly kind: "broadcast" | "parquet"; readonly folder: string }
+  | { readonly kind: "broadcast"; readonly folder: string }
   /** `sink` goes to the file formats unread, and their answer comes back. */
   | { readonly kind: "write"; readonly sink: unknown };
 

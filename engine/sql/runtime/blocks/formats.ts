@@ -20,15 +20,6 @@ import { TableBlock } from "./table-block.ts";
 /** Unrolling takes this much first, and then half of what it has so far. */
 const FIRST_BATCH_BYTES = 2 ** 20;
 
-async function* readPages(duck: Duck, types: readonly DataType[], file: string): Batches {
-  const session = new Session(duck);
-  try {
-    yield* storeBatch(session, wholeFileStore(types, file), false);
-  } finally {
-    await session.end();
-  }
-}
-
 abstract class Format {
   constructor(
     protected readonly duck: Duck,
@@ -82,7 +73,6 @@ export class DatasetFormat extends Format implements BlockFormat<Batch> {
   }
 
   async *readFile(file: string): Batches {
-    if (file.endsWith(".pages")) return yield* readPages(this.duck, this.types, file);
     const batch = await Session.during(this.duck, undefined, (session) => readParquet(session, this.types, file));
     if (batch.rows > 0) yield batch;
   }
@@ -104,8 +94,13 @@ export class BroadcastFormat extends Format implements BlockFormat<Batch> {
     return this.write(this.pagesOf(batches), file);
   }
 
-  readFile(file: string): Batches {
-    return readPages(this.duck, this.types, file);
+  async *readFile(file: string): Batches {
+    const session = new Session(this.duck);
+    try {
+      yield* storeBatch(session, wholeFileStore(this.types, file), false);
+    } finally {
+      await session.end();
+    }
   }
 
   private async write(pages: AsyncIterable<Page> | Iterable<Page>, file: string): Promise<number> {
