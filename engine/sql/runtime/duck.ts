@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import { installFunctions } from "../functions/install.ts";
 import { Feeds } from "./feeds.ts";
@@ -111,6 +111,8 @@ export class Duck {
 
   close(): Promise<void> {
     return (this.closing ??= this.calls.interrupt().then(async () => {
+      // Closing blocks the thread, so messages that wait are answered first. Else the driver would take it for stuck.
+      await setImmediate();
       await Promise.all([...this.others].map((other) => other.close()));
       for (const connection of this.connections) connection.closeSync();
       this.instance.closeSync();
