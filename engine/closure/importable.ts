@@ -7,8 +7,18 @@ const require = createRequire(import.meta.url);
 const found = new WeakMap<object, ImportPart>();
 const indexed = new Set<string | null>();
 
-/** The globals that are there before any user's code runs. */
-const BUILT_IN = new Set(Object.getOwnPropertyNames(globalThis));
+/** Node's classes are not enumerable, which tells them from what a program assigns. Its other globals are listed. */
+const BUILT_IN = new Set([
+  ...Object.getOwnPropertyNames(globalThis).filter(
+    (name) => /^[A-Z]/.test(name) && !Object.getOwnPropertyDescriptor(globalThis, name)?.enumerable,
+  ),
+  ...`globalThis global undefined eval isFinite isNaN parseFloat parseInt escape unescape atob btoa
+    decodeURI decodeURIComponent encodeURI encodeURIComponent structuredClone queueMicrotask
+    setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate
+    console process performance fetch crypto navigator`
+    .split(/\s+/)
+    .filter((name) => name in globalThis),
+]);
 
 export function isBuiltInGlobal(name: string): boolean {
   return BUILT_IN.has(name);
@@ -34,6 +44,8 @@ function index(module: string | null, root: unknown, depth: number): void {
       if (step === depth || ArrayBuffer.isView(value)) continue;
       for (const key of Object.getOwnPropertyNames(value)) {
         if (value === globalThis && (step > 0 || !BUILT_IN.has(key))) continue;
+        // These lead to the program's own modules and listeners, which other threads do not have.
+        if (value === process && (key === "mainModule" || key.startsWith("_"))) continue;
         next.push([peek(value, key, step === 0 && module !== null), [...path, key]]);
       }
     }

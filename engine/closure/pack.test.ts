@@ -86,6 +86,12 @@ describe("functions", () => {
     expect(await echo(distance)).toBe(distance);
   });
 
+  test("carry a global that the program has set", async () => {
+    globalThis.chosen = { n: 7 };
+    expect(await call(() => chosen.n)).toBe(7);
+    delete globalThis.chosen;
+  });
+
   test("throw from their own line", async () => {
     const fail = function () {
       return new Error().stack.split("\n")[1].match(/:\d+:\d+/)[0];
