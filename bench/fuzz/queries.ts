@@ -121,7 +121,8 @@ function plainSelect(dice: Dice, depth: number, types?: readonly Type[]): Relati
   const items = types?.map((type) => ({ sql: input.of(type, 1), type })) ?? [
     ...dice.some(columns, 1, 3),
     ...dice.times(0, 3, () => input.any(2)),
-    ...(dice.chance(0.15) ? [scalarSubquery(dice, columns)] : []),
+    // Spark 4.1.2 loses the order of a LIMIT that stands below such a subquery, and then gives wrong rows.
+    ...(dice.chance(0.15) && !/LIMIT|OFFSET/.test(sql) ? [scalarSubquery(dice, columns)] : []),
   ];
   return select(dice, items, sql, dice.chance(0.15));
 }

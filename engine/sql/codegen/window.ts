@@ -6,11 +6,10 @@ import { isDatetime } from "../types/data-type.ts";
 import { aggregateOver } from "./aggregate.ts";
 import { callInfo, expressionSql } from "./expression.ts";
 import { literalSql } from "./literal.ts";
-import { orderKeySql } from "./order-key.ts";
 import { fieldOf, typed } from "./sql-text.ts";
 import { wallClockSql } from "./time-zone.ts";
 
-/** A window or aggregate function with its OVER clause, as one whole expression. */
+/** A window or aggregate function with its OVER clause. A nested order key must have been through `orderKeySql`. */
 export function windowSql(call: WindowCall, context: SqlContext): string {
   const definition = definitionOf(call.name);
   const framed = definition.kind !== "window" || definition.frame === undefined;
@@ -62,7 +61,7 @@ function movesByDays({ unit, start, end }: WindowCall["frame"]): boolean {
 
 function orderSql({ child, ascending, nullsFirst }: SortOrder, onWallClock: boolean, context: SqlContext): string {
   const sql = expressionSql(child, context);
-  const key = onWallClock ? wallClockSql(sql, child.type, context.timeZone) : orderKeySql(sql, child.type);
+  const key = onWallClock ? wallClockSql(sql, child.type, context.timeZone) : sql;
   return `${key} ${ascending ? "ASC" : "DESC"} NULLS ${nullsFirst ? "FIRST" : "LAST"}`;
 }
 

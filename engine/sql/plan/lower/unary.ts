@@ -1,11 +1,10 @@
 // The runtime operator for each physical operator that only transforms its partition.
 import { generatorSql } from "../../codegen/generator.ts";
-import { windowSql } from "../../codegen/window.ts";
 import type { Operator } from "../../runtime/steps.ts";
-import type { WindowCall } from "../../tree/expression.ts";
 import type * as physical from "../physical.ts";
 import { lowerAggregate } from "./aggregate.ts";
 import { columnsOf, type Compiler } from "./compiler.ts";
+import { lowerWindow } from "./window.ts";
 
 export type UnaryPlan =
   | physical.Project
@@ -39,14 +38,8 @@ export function lowerUnary(plan: UnaryPlan, input: Operator, compiler: Compiler)
       const { lowerBound, upperBound, withReplacement, seed } = plan;
       return { kind: "sample", input, lowerBound, upperBound, withReplacement, seed };
     }
-    case "window": {
-      const functions = columnsOf(plan.output.slice(-plan.list.length)).map((column, index) => {
-        const call = compiler.bound(plan.list[index]!.child as WindowCall);
-        return { ...column, sql: windowSql(call, compiler.context) };
-      });
-      const partitionBy = plan.partitionBy.map((key) => compiler.typed(key));
-      return { kind: "window", input, partitionBy, order: compiler.sortKeys(plan.orderBy), functions };
-    }
+    case "window":
+      return lowerWindow(plan, input, compiler);
     case "sort":
       return plan.implied ? input : { kind: "sort", input, order: compiler.sortKeys(plan.order) };
     case "hashAggregate":
