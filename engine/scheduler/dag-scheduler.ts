@@ -10,6 +10,7 @@ import type { EventBus } from "./event-bus.ts";
 import type { RddNode, Shuffle, ShuffleIndex } from "./lineage.ts";
 import {
   type CacheView,
+  inputsOfStage,
   neededShuffles,
   nodesOfStage,
   planSplits,
@@ -198,6 +199,7 @@ export class DagScheduler {
     const partitions = goal.missing();
     if (partitions.length === 0) return false;
     const ids = { stageId: info.stageId, attempt: stage.attempts++ };
+    const inputs = inputsOfStage(goal.node);
     let failure: string | null = null;
     let damaged = false;
     events.emit({ type: "stageSubmitted", ...ids, numTasks: partitions.length });
@@ -210,7 +212,7 @@ export class DagScheduler {
         code: this.codeOf(goal),
         signal: stage.controller.signal,
         preferredExecutors: (partition) => preferredExecutors(goal.node, partition, cache),
-        splits: (partition, executorId) => planSplits(goal.node, partition, executorId, cache, outputs),
+        splits: (partition, executorId) => planSplits(goal.node, inputs, partition, executorId, cache, outputs),
         succeeded: (partition, executorId, outcome) => {
           goal.accept(partition, executorId, outcome);
           this.options.accumulate(outcome.updates);

@@ -78,8 +78,21 @@ export function preferredExecutors(last: RddNode, lastPartition: number, cache: 
   return [];
 }
 
+/** Each node's inputs as they are now. A checkpoint changes them in place, even while another job's stage runs. */
+export type StageInputs = ReadonlyMap<RddNode, Pick<RddNode, "dependencies" | "splitData">>;
+
+export function inputsOfStage(last: RddNode): StageInputs {
+  return new Map(
+    nodesOfStage(last).map((node) => [
+      node,
+      { dependencies: node.dependencies, splitData: node.splitData?.bind(node) },
+    ]),
+  );
+}
+
 export function planSplits(
   last: RddNode,
+  inputs: StageInputs,
   lastPartition: number,
   executorId: ExecutorId,
   cache: CacheView,
@@ -89,12 +102,13 @@ export function planSplits(
   visits.placeOf(last, lastPartition);
   const splits: SplitPlan[] = [];
   for (const { node, partition } of visits.list) {
+    const { dependencies, splitData } = inputs.get(node) ?? node;
     splits.push({
       rddId: node.id,
       partition,
-      data: node.splitData?.(partition),
+      data: splitData?.(partition),
       heldElsewhere: holdersOf(cache, node, partition).some((holder) => holder !== executorId),
-      inputs: node.dependencies.map((dependency) => {
+      inputs: dependencies.map((dependency) => {
         if (dependency.kind === "narrow") {
           const parents = dependency.partitionsOf(partition);
           return { kind: "narrow", splits: parents.map((parent) => visits.placeOf(dependency.parent, parent)) };
