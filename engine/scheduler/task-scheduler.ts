@@ -185,7 +185,7 @@ export class TaskScheduler {
       set.failures.set(partition, failures);
       if (failures >= this.options.maxFailures) throw giveUp(set, index, failures, outcome.error);
     }
-    active.pending.add(index, set.preferredExecutors(partition));
+    active.pending.retry(index, set.preferredExecutors(partition));
   }
 
   private close(active: Active): void {
