@@ -95,7 +95,7 @@ export class Broadcast<T> {
   /** Removes the value everywhere, for good. */
   destroy(_blocking?: boolean | { blocking: boolean }): void {
     this.held = null;
-    void this.cluster.queue.command(() => this.cluster.destroyBroadcast(this.data));
+    void this.cluster.queue.promised(() => this.cluster.destroyBroadcast(this.data));
   }
 
   /** @internal */

@@ -12,30 +12,39 @@ export class CommandQueue {
   private everything: Promise<unknown> = Promise.resolve();
 
   command<T>(work: () => T | Promise<T>): Promise<T> {
+    return this.promised(unlessStopped(work));
+  }
+
+  /** A command that Stop does not drop, for a change that the caller's object already shows. */
+  promised<T>(work: () => T | Promise<T>): Promise<T> {
     const done = this.start(this.everything, work);
     this.commands = this.everything = done.then(ignore, ignore);
     return currentScope().track(done);
   }
 
   query<T>(work: () => T | Promise<T>): Promise<T> {
-    const done = this.start(this.commands, work);
+    const done = this.start(this.commands, unlessStopped(work));
     const earlier = this.everything;
     this.everything = done.then(ignore, ignore).then(() => earlier);
     return currentScope().track(done);
   }
 
   private start<T>(turn: Promise<unknown>, work: () => T | Promise<T>): Promise<T> {
-    const { signal } = currentScope();
     const caller = new Error("called from");
     return turn
-      .then(() => {
-        signal.throwIfAborted();
-        return work();
-      })
+      .then(() => work())
       .catch((error: unknown) => {
         throw withCaller(error, caller);
       });
   }
+}
+
+function unlessStopped<T>(work: () => T): () => T {
+  const { signal } = currentScope();
+  return () => {
+    signal.throwIfAborted();
+    return work();
+  };
 }
 
 /** Queued work fails far from the user's line, so that line is added to the error's stack. */

@@ -105,6 +105,8 @@ export class Plan {
     const recipe = (await Promise.resolve(this.recipe)) as Recipe;
     const parents = await Promise.all((recipe.parents ?? []).map((parent) => parent.node()));
     const node = nodeOf(this.id, this.operation, await recipe.build(parents));
+    // It is marked already only if an earlier build failed, which left its size unknown.
+    this.cluster.datasets.update(this.id, { numPartitions: node.numPartitions });
     this.isBuilt = true;
     this.letGo();
     return node;

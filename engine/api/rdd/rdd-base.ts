@@ -33,7 +33,7 @@ export class RddBase {
   /** The name in the Storage view. */
   setName(name: string): this {
     this.title = name;
-    if (this.is_cached) void this.cluster.queue.command(() => this.cluster.datasets.update(this.id(), { name }));
+    if (this.is_cached) void this.cluster.queue.promised(() => this.cluster.datasets.update(this.id(), { name }));
     return this;
   }
 
@@ -52,7 +52,9 @@ export class RddBase {
   }
 
   /** Marks the RDD to be kept at a level, which can change only after `unpersist`. */
-  persist(storageLevel: StorageLevel | { storageLevel: StorageLevel } = StorageLevel.MEMORY_ONLY): this {
+  persist(...args: [storageLevel?: StorageLevel | { storageLevel: StorageLevel }]): this {
+    // A misspelt level is undefined, and must not pass for the default.
+    const storageLevel = args.length === 0 ? StorageLevel.MEMORY_ONLY : args[0];
     const asked = StorageLevel.of(Object(storageLevel).storageLevel ?? storageLevel);
     if (this.isLocalCheckpoint) return this.keepAt(StorageLevel.of({ ...plainLevel(asked), useDisk: true }));
     if (this.is_cached && !sameLevel(asked, this.level)) {
@@ -70,7 +72,7 @@ export class RddBase {
       );
     }
     this.level = StorageLevel.NONE;
-    void this.cluster.queue.command(() => this.cluster.datasets.unpersist(this.id()));
+    void this.cluster.queue.promised(() => this.cluster.datasets.unpersist(this.id()));
     return this;
   }
 
@@ -139,7 +141,7 @@ export class RddBase {
     this.level = level;
     const { datasets, queue } = this.cluster;
     const rddId = this.id();
-    void queue.command(async () => {
+    void queue.promised(async () => {
       if (datasets.levelOf(rddId)) return datasets.update(rddId, { level });
       // As in Spark, a missing file is for the action to report.
       const node = await this.plan.node().catch(() => null);
