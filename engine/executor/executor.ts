@@ -1,4 +1,5 @@
 import assert from "node:assert";
+import { setTimeout } from "node:timers/promises";
 import type { BlockCopy, BlockId, ExecutorId } from "../events/events.ts";
 import { BlockManager } from "../storage/block-manager.ts";
 import type { Holder } from "../storage/block-store.ts";
@@ -18,12 +19,16 @@ import { runTask } from "./run-task.ts";
 import { RunningTask, type Services } from "./running-task.ts";
 
 const MIB = 1024 * 1024;
+/** The wait for work to unwind is counted in steps, so that a later task's long computation uses up only one. */
+const UNWIND_STEPS = 50;
+const UNWIND_STEP_MS = 100;
 
 /** One worker thread's side of the cluster: its tasks, memory, blocks and kernels. */
 export class Executor implements ExecutorCalls {
   private readonly services: Services;
   private readonly tasks = new Map<number, RunningTask>();
   private readonly codes = new Map<number, StageCode>();
+  private readonly unfinished = new Set<Promise<unknown>>();
   private readonly closing = new AbortController();
 
   constructor(options: ExecutorOptions, driver: DriverCalls) {
@@ -54,7 +59,7 @@ export class Executor implements ExecutorCalls {
     const task = new RunningTask(plan.taskId, plan.splits[0].partition, this.services);
     this.tasks.set(task.id, task);
     try {
-      return await runTask(plan, code, task, this.services);
+      return await this.track(runTask(plan, code, task, this.services));
     } finally {
       this.tasks.delete(task.id);
     }
@@ -62,6 +67,16 @@ export class Executor implements ExecutorCalls {
 
   killTask(taskId: number): void {
     this.tasks.get(taskId)?.kill();
+  }
+
+  async recover(): Promise<boolean> {
+    // There is no telling whose code was broken off, so every task here starts again.
+    for (const task of this.tasks.values()) task.kill();
+    const unwound = Promise.allSettled([...this.unfinished, this.services.blocks.memory.answered()]).then(() => true);
+    for (let step = 0; step < UNWIND_STEPS; step++) {
+      if (await Promise.race([unwound, setTimeout(UNWIND_STEP_MS, false)])) return true;
+    }
+    return false;
   }
 
   forgetCode(codeId: number): void {
@@ -78,11 +93,11 @@ export class Executor implements ExecutorCalls {
   }
 
   removeBlocks(owner: BlockOwner): Promise<void> {
-    return this.services.blocks.remove((block) =>
+    const isOwned = (block: BlockId): boolean =>
       block.kind === "rdd"
         ? "rddId" in owner && owner.rddId === block.rddId
-        : "broadcastId" in owner && owner.broadcastId === block.broadcastId,
-    );
+        : "broadcastId" in owner && owner.broadcastId === block.broadcastId;
+    return this.track(this.services.blocks.remove(isOwned));
   }
 
   listBlocks(): { block: BlockId; copy: BlockCopy }[] {
@@ -100,15 +115,16 @@ export class Executor implements ExecutorCalls {
     await this.services.kernels.close();
   }
 
+  private track<T>(work: Promise<T>): Promise<T> {
+    this.unfinished.add(work);
+    return work.finally(() => this.unfinished.delete(work));
+  }
+
   private async forPeer<T>(work: (holder: Holder) => Promise<T>): Promise<T> {
     const cleanUps = new CleanUps();
     try {
-      return await work({
-        id: null,
-        task: null,
-        signal: this.closing.signal,
-        onEnd: (cleanUp) => cleanUps.add(cleanUp),
-      });
+      const { signal } = this.closing;
+      return await this.track(work({ id: null, task: null, signal, onEnd: (cleanUp) => cleanUps.add(cleanUp) }));
     } finally {
       await cleanUps.run();
     }

@@ -108,6 +108,8 @@ export interface ExecutorCalls {
   runTask(task: TaskPlan, code: StageCode | null): Promise<TaskOutcome>;
   /** Returns at once, so an answer shows that the thread is not stuck. */
   killTask(taskId: number): void;
+  /** Ends all tasks after an interrupt. False if it broke off the executor's own work, whose locks then stay taken. */
+  recover(): Promise<boolean>;
   forgetCode(codeId: number): void;
   exportBlock(block: BlockId, file: string, readerId: ExecutorId): Promise<boolean>;
   storeReplica(replica: Replica): Promise<void>;

@@ -88,6 +88,11 @@ export class MemoryManager {
     this.stalled.delete(taskId);
   }
 
+  /** Settles when the requests so far have had their turn. */
+  async answered(): Promise<void> {
+    await this.turn;
+  }
+
   /** Has waiting requests look again, as they must when their task is killed. */
   wake(): void {
     for (const waiter of this.waiters.splice(0)) waiter();

@@ -28,6 +28,7 @@ export class ExecutorHandle {
     readonly options: ExecutorOptions,
     driver: DriverCalls,
     onCrash: (reason: string) => void,
+    private readonly onBroken: () => void,
   ) {
     this.id = options.executorId;
     mkdirSync(options.scratch);
@@ -84,10 +85,9 @@ export class ExecutorHandle {
     const answer = this.tell("killTask", taskId);
     if (this.watching) return;
     this.watching = true;
-    void this.interruptUntil(answer).then((interrupted) => {
+    void this.interruptUntil(answer).then(async (interrupted) => {
       this.watching = false;
-      // There is no telling whose code was broken off, so every task here starts again.
-      if (interrupted) for (const other of this.running) void this.tell("killTask", other);
+      if (interrupted && (await this.tell("recover")) === false && this.alive) this.onBroken();
     });
   }
 

@@ -58,7 +58,12 @@ export class Executors {
       fetchBlock: (block, file) => this.fetchBlock(executor, block, file),
       replicate: (replica) => this.replicate(executor, replica),
     };
-    const executor: ExecutorHandle = new ExecutorHandle(options, calls, (reason) => this.lose(executor, reason, true));
+    const executor: ExecutorHandle = new ExecutorHandle(
+      options,
+      calls,
+      (reason) => this.lose(executor, reason, true),
+      () => this.replace(executor),
+    );
     this.live.set(executorId, executor);
     this.events.emit({ type: "executorAdded", executorId, cores, heapBytes, regions });
     if (this.warm) void executor.tell("warmUp");
@@ -102,6 +107,12 @@ export class Executors {
     this.listener.lost(executor, reason, crashed);
     // One that cannot even start would be replaced without end. The next job tries again, and says why.
     if (crashed ? !neverStarted : this.live.size === 0) this.add();
+  }
+
+  private replace(executor: ExecutorHandle): void {
+    const wanted = this.live.size;
+    this.lose(executor, "It did not recover from a cancelled task", false);
+    if (this.live.size < wanted) this.add();
   }
 
   private retire(executor: ExecutorHandle): void {

@@ -167,3 +167,59 @@ test("files go with what can no longer be reached, and all of them with the sess
   expect(readdirSync(folder)).toEqual([]);
   await expect(kept.rdd.count()).rejects.toThrow("stopped SparkContext");
 });
+
+test("a failed task is tried again before the others start", async () => {
+  const sc = contextForTest({ "spark.executor.instances": "1" });
+  const failing = sc.range(0, 20, 1, 20).map((n) => (n === 0 ? JSON.parse("{") : n));
+  await expect(failing.count()).rejects.toThrow("failed 4 times");
+  expect((await sc.status.stages())[0]).toMatchObject({ numFailedTasks: 4, numCompleteTasks: 0 });
+});
+
+test("a checkpoint that cuts the lineage leaves a running stage alone", async () => {
+  const sc = contextForTest();
+  sc.setCheckpointDir(tempFolder());
+  const rdd = sc.range(0, 8, 1, 8).map((n) => new Promise((resolve) => setTimeout(resolve, 30, n)));
+  rdd.checkpoint();
+  const saving = nextEvent(sc, (event) => event.type === "jobStarted" && event.name === "checkpoint");
+  const first = rdd.first();
+  await saving;
+  expect([await rdd.sum(), await first, rdd.isCheckpointed()]).toEqual([28, 0, true]);
+});
+
+test("an executor whose eviction is broken off by Stop is replaced", { timeout: 60_000 }, async () => {
+  const sc = contextForTest({
+    "spark.executor.instances": "1",
+    "spark.executor.memory": "450m",
+    "spark.memory.fraction": "0.02",
+  });
+  const endlessToWrite = sc.range(0, 1, 1, 1).map(() => ({
+    padding: "x".repeat(1_500_000),
+    get field() {
+      if (!globalThis.evicting) return 0;
+      console.log("evicting");
+      for (;;);
+    },
+  }));
+  await endlessToWrite.persist(StorageLevel.MEMORY_AND_DISK).count();
+  const stop = new AbortController();
+  const scope = { ...currentScope(), signal: stop.signal, print: () => stop.abort(new Error("Stopped")) };
+  const evicting = sc.range(0, 1, 1, 1).map(() => (globalThis.evicting = "y".repeat(1_500_000)));
+  await expect(runInScope(scope, () => evicting.cache().count())).rejects.toThrow("Stopped");
+  expect(await sc.range(10).cache().sum()).toBe(45);
+  expect((await sc.status.executors()).map(({ id }) => id)).toEqual(["1"]);
+});
+
+test("an RDD that says it is cached is, even if its cell was stopped", async () => {
+  const sc = contextForTest();
+  const stop = new AbortController();
+  const scope = { ...currentScope(), signal: stop.signal, track: (work) => work.catch(() => {}) };
+  const rdd = runInScope(scope, () =>
+    sc
+      .range(0, 10, 1, 2)
+      .sortBy((n) => -n)
+      .cache(),
+  );
+  stop.abort(new Error("Stopped"));
+  await rdd.count();
+  expect(await sc.status.storage()).toMatchObject([{ numCachedPartitions: 2, numPartitions: 2 }]);
+});

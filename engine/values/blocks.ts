@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import type { BlockBuilder, BlockFormat } from "../executor/kernel.ts";
 import { FrameWriter, fromFrame, readExtents, toFrame } from "./frames.ts";
 import { sizeOfAll } from "./size.ts";
@@ -46,7 +47,11 @@ function builderOf<Kept>(form: Form<Kept>): BlockBuilder<unknown[]> {
       },
       async writeFile(file) {
         const writer = new FrameWriter(file);
-        for (const part of parts) writer.add(form.frame(part));
+        for (const part of parts) {
+          writer.add(form.frame(part));
+          // A thread that stays silent through a large block looks stuck, and Stop would break the write off.
+          await setImmediate();
+        }
         writer.flush();
       },
       async free() {
