@@ -4,6 +4,9 @@ import { isPlain, serialize } from "./serializer.ts";
 import { sizeOfAll } from "./size.ts";
 import type { Batches } from "./steps.ts";
 
+/** The prototype of all built-in iterators, which from Node 22 has `map`, `filter` and `toArray`. */
+const ITERATOR = Object.getPrototypeOf(Object.getPrototypeOf([].values())) as object;
+
 /**
  * A partition read ahead, for code that cannot wait for batches: a user's `for (const x of rows)`.
  * Spark streams here and takes no execution memory, so what outgrows a share of the heap goes to a
@@ -45,10 +48,7 @@ export class Backlog {
     const batches = this.batches();
     let batch: unknown[] = [];
     let index = 0;
-    return {
-      [Symbol.iterator]() {
-        return this;
-      },
+    return Object.assign(Object.create(ITERATOR) as IterableIterator<unknown>, {
       next() {
         while (index === batch.length) {
           const next = batches.next();
@@ -57,6 +57,6 @@ export class Backlog {
         }
         return { done: false, value: batch[index++] };
       },
-    };
+    });
   }
 }
