@@ -1,5 +1,5 @@
 // Keys compare by value, arrays and objects included.
-import { inspect } from "node:util";
+import { inspect, types } from "node:util";
 import { SparkError } from "../errors.ts";
 import type { Pair } from "./steps.ts";
 
@@ -31,8 +31,21 @@ export function canonical(key: unknown, depth = 0): string {
   if (key instanceof ArrayBuffer) return part(new Uint8Array(key));
   if (ArrayBuffer.isView(key))
     return `Bytes(${Buffer.from(key.buffer, key.byteOffset, key.byteLength).toString("hex")})`;
-  if (key instanceof Set || key instanceof Map) return `Set(${[...key].map(part).sort().join()})`;
-  return `{${Object.entries(key).map(part).sort().join()}}`;
+  if (key instanceof Set) return `Set(${[...key].map(part).sort().join()})`;
+  if (key instanceof Map) return `Map(${[...key].map(part).sort().join()})`;
+  const fields = Object.entries(key).map(part).sort().join();
+  const prototype = Object.getPrototypeOf(key) as object | null;
+  if (prototype === Object.prototype || prototype === null) return `{${fields}}`;
+  return `${prototype.constructor.name}(${part(hiddenState(key, fields !== ""))}){${fields}}`;
+}
+
+/** What a built-in object holds outside its fields. Where that cannot be read, all such keys would count as one. */
+function hiddenState(key: object, hasFields: boolean): unknown {
+  if (key instanceof Error) return key.message;
+  if (key instanceof URL || key instanceof URLSearchParams) return key.toString();
+  if (types.isBoxedPrimitive(key)) return key.valueOf();
+  if (hasFields || !(Symbol.toStringTag in key)) return null;
+  throw new SparkError(null, `A key must be data that can be compared by value, not ${describeValue(key)}.`);
 }
 
 export function isObject(key: unknown): boolean {

@@ -29,6 +29,14 @@ export function wholeNumber(value: unknown, name: string, least = 0, most = Numb
   throw illegalArgument(`${name} must be a whole number${from}${to}, not ${describeValue(value)}.`);
 }
 
+/** JavaScript's own sort takes a comparison, which as a key would give NaN for all and leave them unsorted. */
+export function sortKeyFunction<F>(f: F, method: string): F {
+  if (typeof f !== "function" || f.length < 2) return f;
+  throw illegalArgument(
+    `${method} needs a function from one value to its sort key, such as x => x.age, not a comparison of two.`,
+  );
+}
+
 export function partitionCount(value: unknown): number {
   return wholeNumber(value, "The number of partitions", 1, MAX_PARTITIONS);
 }

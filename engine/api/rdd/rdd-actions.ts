@@ -4,7 +4,7 @@ import { router } from "../../values/partitioning.ts";
 import { deserialize, serialize } from "../../values/serializer.ts";
 import { addExactly } from "../../values/stats.ts";
 import type { Action } from "../../values/steps.ts";
-import { keywords, seedOrRandom, wholeNumber } from "./arguments.ts";
+import { keywords, seedOrRandom, sortKeyFunction, wholeNumber } from "./arguments.ts";
 import { emptyCollection, foldAll, histogram, momentsOf, saveLines, takeFirst, takeSample, toMap } from "./gather.ts";
 import { concat, runAction } from "./jobs.ts";
 import { Captured } from "./plan.ts";
@@ -245,7 +245,7 @@ export class RddActions<T> extends RddBase {
   ): Promise<Result> {
     function action(): Action {
       const { key } = keywords<{ key: unknown }>([by], "key");
-      const sortKey = key === undefined ? null : Captured.function(key, name).packed;
+      const sortKey = key === undefined ? null : Captured.function(sortKeyFunction(key, name), name).packed;
       return { kind: "top", limit: wholeNumber(num, "num"), ascending, sortKey };
     }
     return this.job(name, action, (keyed: [unknown, T][]) => {

@@ -536,3 +536,24 @@ describe("functions and shared variables", () => {
     ).rejects.toThrow("must return an array");
   });
 });
+
+test("keys that differ only in their class or hidden state stay apart", async () => {
+  class Cat {
+    name = "x";
+  }
+  class Dog {
+    name = "x";
+  }
+  const keys = sc
+    .range(0, 4, 1, 1)
+    .flatMap((n) => [new Cat(), new Dog(), new URL(`file:///${n % 2}`), new Error(`${n % 2}`)]);
+  expect(await keys.distinct().count()).toBe(6);
+  const promised = sc.range(2).map((n) => [Promise.resolve(n), 1]);
+  await expect(promised.countByKey()).rejects.toThrow("compared by value");
+});
+
+test("a comparison in place of a sort key, and a misspelt level, are refused", async () => {
+  expect(() => sc.range(3).sortBy(byValue)).toThrow("not a comparison");
+  await expect(sc.range(3).top(1, byValue)).rejects.toThrow("not a comparison");
+  expect(() => sc.range(3).persist(StorageLevel.MEMORY_ONLY_SERIALIZED)).toThrow("Expected a level");
+});

@@ -3,7 +3,7 @@ import type { Cluster } from "../../scheduler/cluster.ts";
 import type { RddNode } from "../../scheduler/lineage.ts";
 import { describeValue } from "../../values/keys.ts";
 import type { JoinKind } from "../../values/steps.ts";
-import { type Keywords, keywords, partitionCount } from "./arguments.ts";
+import { type Keywords, keywords, partitionCount, sortKeyFunction } from "./arguments.ts";
 import * as compound from "./compound.ts";
 import * as narrow from "./narrow.ts";
 import { Captured, type Plan } from "./plan.ts";
@@ -139,7 +139,7 @@ export class RDD<T = unknown> extends RddActions<T> {
     ...args: Keywords<[ascending?: boolean, numPartitions?: number], Omit<SortOptions<never>, "keyfunc">>
   ): RDD<T> {
     const { ascending, numPartitions } = keywords<SortOptions<never>>(args, "ascending", "numPartitions");
-    const keyed = narrow.each(this.plan, "keyBy", keyfunc);
+    const keyed = narrow.each(this.plan, "keyBy", sortKeyFunction(keyfunc, "sortBy"));
     return planNow(
       wide.sortByKey(keyed, "sortBy", wide.sortOf(ascending, undefined), numPartitions),
     ).values() as RDD<T>;

@@ -4,7 +4,7 @@ import type { Cluster } from "../../scheduler/cluster.ts";
 import { type Dependency, oneToOne, wholeShuffle } from "../../scheduler/lineage.ts";
 import { rangeBounds } from "../../values/partitioning.ts";
 import type { Combining, JoinKind, Operator, ShuffleStep } from "../../values/steps.ts";
-import { keywords, partitionCount } from "./arguments.ts";
+import { keywords, partitionCount, sortKeyFunction } from "./arguments.ts";
 import { runAction } from "./jobs.ts";
 import { derive, samePartitioner } from "./narrow.ts";
 import { Captured, type KeyPartitioner, type NodeSpec, Plan, type ValuesNode } from "./plan.ts";
@@ -193,7 +193,7 @@ export function sortOf(ascending: unknown, keyfunc: unknown): Sort {
     throw illegalArgument("ascending must be true or false.");
   return {
     ascending: ascending ?? true,
-    sortKey: keyfunc === undefined ? null : Captured.function(keyfunc, "keyfunc"),
+    sortKey: keyfunc === undefined ? null : Captured.function(sortKeyFunction(keyfunc, "keyfunc"), "keyfunc"),
   };
 }
 
