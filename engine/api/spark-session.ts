@@ -67,7 +67,7 @@ export class SparkSession implements Sendable {
 
   /** The running session, or null. */
   static getActiveSession(): SparkSession | null {
-    if (active?.sparkContext.cluster.isStopped) active = null;
+    if (active?.sparkContext.cluster.isStopping) active = null;
     return active;
   }
 

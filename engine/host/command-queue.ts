@@ -10,6 +10,12 @@ const ignore = (): void => {};
 export class CommandQueue {
   private commands: Promise<unknown> = Promise.resolve();
   private everything: Promise<unknown> = Promise.resolve();
+  private fresh = 0;
+
+  /** Whether something was queued with no `await` since, which in PySpark would have run before the next line. */
+  get hasFreshWork(): boolean {
+    return this.fresh > 0;
+  }
 
   command<T>(work: () => T | Promise<T>): Promise<T> {
     return this.promised(unlessStopped(work));
@@ -30,6 +36,8 @@ export class CommandQueue {
   }
 
   private start<T>(turn: Promise<unknown>, work: () => T | Promise<T>): Promise<T> {
+    this.fresh++;
+    queueMicrotask(() => this.fresh--);
     const caller = new Error("called from");
     return turn
       .then(() => work())

@@ -104,6 +104,11 @@ export class Cluster implements Backend {
     return this.stopper.signal.aborted;
   }
 
+  /** True from the call of `stop`, while earlier calls may still be ending. */
+  get isStopping(): boolean {
+    return this.stopping !== null;
+  }
+
   emit(event: EventBody): void {
     this.events.emit(event);
   }
@@ -156,14 +161,23 @@ export class Cluster implements Backend {
     await this.executors.removeBlocks({ broadcastId: id });
   }
 
-  /** Cancels running jobs at once; the promise is for the threads and files to be gone. */
+  /**
+   * Cancels running jobs at once, unless it directly follows calls that were not awaited: those end
+   * first. The promise is for the threads and files to be gone.
+   */
   stop(): Promise<void> {
     if (this.stopping !== null) return this.stopping;
+    this.stopping = this.queue.hasFreshWork ? this.queue.promised(() => this.shutDown()) : this.shutDown();
+    this.events.emit({ type: "applicationEnded" });
+    return this.stopping;
+  }
+
+  private async shutDown(): Promise<void> {
     this.stopper.abort(
       new SparkError(null, "Cannot call methods on a stopped SparkContext.", { name: "IllegalStateException" }),
     );
-    this.events.emit({ type: "applicationEnded" });
-    return (this.stopping = this.executors.close().then(() => this.scratch.remove()));
+    await this.executors.close();
+    this.scratch.remove();
   }
 
   private prepareForJob(): void {

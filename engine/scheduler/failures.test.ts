@@ -223,3 +223,22 @@ test("an RDD that says it is cached is, even if its cell was stopped", async () 
   await rdd.count();
   expect(await sc.status.storage()).toMatchObject([{ numCachedPartitions: 2, numPartitions: 2 }]);
 });
+
+test("stop lets the calls just before it end, and refuses those after it", async () => {
+  const sc = contextForTest();
+  const rdd = sc.range(10);
+  const outcomes = await Promise.allSettled([rdd.sum(), sc.stop(), rdd.sum()]);
+  expect(outcomes).toMatchObject([
+    { value: 45 },
+    { status: "fulfilled" },
+    { reason: { name: "IllegalStateException" } },
+  ]);
+});
+
+test("stop cancels a job that is already running", async () => {
+  const sc = contextForTest();
+  const started = nextEvent(sc, (event) => event.type === "taskStarted");
+  const endless = sc.range(2).foreach(() => new Promise(() => {}));
+  await started;
+  await Promise.all([expect(endless).rejects.toThrow("stopped SparkContext"), sc.stop()]);
+});
