@@ -1,12 +1,16 @@
+import { inspect } from "node:util";
 import type { KernelOptions, Task } from "../executor/kernel.ts";
 import type { ShuffleIndex } from "../scheduler/lineage.ts";
+import { mapBatches } from "./batches.ts";
 import { combinerOf } from "./combiner.ts";
 import { CombiningMap } from "./combining-map.ts";
 import { type Extent, FrameWriter, readFrames, toFrame } from "./frames.ts";
+import { canonical } from "./keys.ts";
 import { router } from "./partitioning.ts";
 import { sizeOfAll } from "./size.ts";
+import { sortPairs } from "./sorter.ts";
 import { SpillBudget } from "./spill-budget.ts";
-import type { Batches, ShuffleStep } from "./steps.ts";
+import type { Batches, Pair, ShuffleStep } from "./steps.ts";
 
 /** Values wait as objects until there is about this much for each partition, which makes frames worth compressing. */
 const FRAME_BYTES = 256 * 1024;
@@ -32,6 +36,7 @@ export async function writeShuffle(
     await map.addAll(input);
     elements = map.results();
   }
+  if (step.partitioning.kind === "roundRobin" && step.partitioning.sortFirst) elements = inFixedOrder(elements, task);
 
   const { count } = step.partitioning;
   const route = await router(step.partitioning, task.partition, (packed) => task.unpack(packed));
@@ -56,6 +61,21 @@ export async function writeShuffle(
   const index = await output.finish(file);
   budget?.keep(0);
   return index;
+}
+
+/** Dealing goes by position, so a task that ran again in another order would lose some elements and repeat others. */
+function inFixedOrder(input: Batches, task: Task): Batches {
+  const keyed = mapBatches(input, (batch) => batch.map((element) => [orderKey(element), element]));
+  return mapBatches(sortPairs(keyed, true, null, task), (batch) => batch.map((pair) => (pair as Pair)[1]));
+}
+
+function orderKey(element: unknown): string {
+  try {
+    return canonical(element);
+  } catch {
+    // Any value may be repartitioned, even one that could not be a key.
+    return inspect(element, { depth: 8, sorted: true });
+  }
 }
 
 class Buckets {

@@ -19,7 +19,7 @@ export type Combining =
 export type Partitioning =
   | { readonly kind: "hash"; readonly count: number }
   | { readonly kind: "custom"; readonly count: number; readonly partitionOf: Packed }
-  | { readonly kind: "roundRobin"; readonly count: number }
+  | { readonly kind: "roundRobin"; readonly sortFirst: boolean; readonly count: number }
   | {
       readonly kind: "range";
       readonly count: number;

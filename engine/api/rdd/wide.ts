@@ -1,7 +1,7 @@
 // Plans of the transformations that bring keys together, by a shuffle unless they already are.
 import { illegalArgument } from "../../errors.ts";
 import type { Cluster } from "../../scheduler/cluster.ts";
-import { type Dependency, oneToOne, wholeShuffle } from "../../scheduler/lineage.ts";
+import { type Dependency, oneToOne, type RddNode, wholeShuffle } from "../../scheduler/lineage.ts";
 import { rangeBounds } from "../../values/partitioning.ts";
 import type { Combining, JoinKind, Operator, ShuffleStep } from "../../values/steps.ts";
 import { keywords, partitionCount, sortKeyFunction } from "./arguments.ts";
@@ -176,11 +176,23 @@ export function cogroup(
 
 export function repartition(parent: Plan, count: number): Plan {
   const { cluster } = parent;
-  const roundRobin: KeyPartitioner = { count, identity: {}, partitioning: () => ({ kind: "roundRobin", count }) };
-  return derive(parent, "repartition", [], (node) => ({
-    ...arrange(cluster, "repartition", node, roundRobin, () => ({ kind: "read" })),
-    partitioner: null,
-  }));
+  return derive(parent, "repartition", [], (node) => {
+    const partitioning = { kind: "roundRobin", count, sortFirst: mayReorder(node) } as const;
+    const roundRobin: KeyPartitioner = { count, identity: {}, partitioning: () => partitioning };
+    return { ...arrange(cluster, "repartition", node, roundRobin, () => ({ kind: "read" })), partitioner: null };
+  });
+}
+
+/** An RDD's own steps keep their order when computed again, but a DataFrame's aggregate or join that spills does not. */
+function mayReorder(last: RddNode): boolean {
+  const nodes = new Set([last]);
+  for (const { dependencies } of nodes) {
+    for (const dependency of dependencies) {
+      if (dependency.kind === "shuffle" && dependency.shuffle.parent.format.kernel === "columns") return true;
+      nodes.add(dependency.kind === "narrow" ? dependency.parent : dependency.shuffle.parent);
+    }
+  }
+  return false;
 }
 
 export interface Sort {
