@@ -63,10 +63,14 @@ async function* count(file: Readable, reading: TextReading): AsyncIterable<Buffe
 async function nextLineStart({ path, size }: FilePiece, from: number): Promise<number> {
   if (from >= size) return size;
   let position = from;
-  for await (const text of createReadStream(path, { start: from, encoding: "latin1" }) as AsyncIterable<string>) {
-    const index = text.search(/[\r\n]/);
-    if (index >= 0) return position + index + 1;
-    position += text.length;
+  let held = "";
+  for await (const chunk of createReadStream(path, { start: from, encoding: "latin1" }) as AsyncIterable<string>) {
+    const text = held + chunk;
+    // A carriage return and a line feed are one break, so a return at a chunk's end waits for what follows.
+    const found = /\r?\n|\r(?!$)/.exec(text);
+    if (found) return position + found.index + found[0].length;
+    held = text.endsWith("\r") ? "\r" : "";
+    position += text.length - held.length;
   }
   return size;
 }
