@@ -94,10 +94,9 @@ export class ExecutorHandle {
   /** Ends the thread and removes its files. DuckDB closes first: a call undelivered would abort the process. */
   async close(): Promise<void> {
     this.alive = false;
-    const closed = this.tell("close");
-    // A closing DuckDB may take its time, so it is the kill that shows whether the thread is stuck.
-    await this.interruptUntil(this.tell("killTask", -1));
-    await closed;
+    // The kills show whether the thread is stuck. DuckDB may take its time to close, and must not be broken off.
+    await this.interruptUntil(Promise.all([-1, ...this.running].map((taskId) => this.tell("killTask", taskId))));
+    await this.tell("close");
     await this.worker.terminate();
     await this.exited;
     await rm(this.options.scratch, { recursive: true, force: true });

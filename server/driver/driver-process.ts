@@ -4,6 +4,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import type { FromDriver, ToDriver } from "../../engine/events/driver-protocol.ts";
 import type { RunId } from "../../engine/events/events.ts";
+import { engineEnv } from "./engine-env.ts";
 import { createScratch, removeScratch } from "./scratch.ts";
 
 /** How long a driver gets to end by itself. */
@@ -30,7 +31,12 @@ export class DriverProcess {
     const scratch = createScratch();
     this.stopFile = path.join(scratch, "stop");
     this.listener = listener;
-    this.child = fork(entry, { execArgv: [], serialization: "advanced", stdio: ["ignore", "ignore", "pipe", "ipc"] });
+    this.child = fork(entry, {
+      env: engineEnv(),
+      execArgv: [],
+      serialization: "advanced",
+      stdio: ["ignore", "ignore", "pipe", "ipc"],
+    });
     this.child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       this.stderr = (this.stderr + text).slice(-STDERR_KEPT);
     });

@@ -6,6 +6,7 @@ import { mkdirSync, mkdtempSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants } from "node:os";
 import path from "node:path";
+import { engineEnv } from "../driver/engine-env.ts";
 import { createScratch, removeLeftovers, removeScratch } from "../driver/scratch.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -26,7 +27,7 @@ function scratchIn(chosen: string | undefined): string {
 export async function runFile(file: string, options: { conf: Record<string, string> }): Promise<number> {
   const scratch = scratchIn(options.conf["spark.local.dir"]);
   const request: RunRequest = { file, conf: options.conf, scratch };
-  const child = fork(createRequire(import.meta.url).resolve("#run"), [JSON.stringify(request)]);
+  const child = fork(createRequire(import.meta.url).resolve("#run"), [JSON.stringify(request)], { env: engineEnv() });
   let received: NodeJS.Signals | undefined;
   const end = (signal: NodeJS.Signals): void => {
     // A script may handle the first signal itself.
