@@ -9,7 +9,8 @@ function buildPage() {
   const inputs = ["app", "components", "engine/events", "next.config.mjs"];
   return buildIfStale({ name: "page", inputs, output: "dist/page/index.html" }, () => {
     console.log("Building the page…");
-    runTool("next", "next", ["build"], { NEXT_TELEMETRY_DISABLED: "1" });
+    // On a busy machine, `next build` can fail to exit after its export.
+    runTool("next", "next", ["build"], { NEXT_TELEMETRY_DISABLED: "1" }, 120_000);
   });
 }
 
