@@ -102,8 +102,8 @@ describe("functions", () => {
         this.at = fail() + new Error().stack.split("\n")[1].match(/:\d+:\d+/)[0];
       }
     }
-    const { prepareStackTrace } = Error;
-    Error.prepareStackTrace = (_, frames) => ["", ...frames].join("\n");
+    const prepareStackTrace = Reflect.get(Error, "prepareStackTrace");
+    Error.prepareStackTrace = (_, frames) => ["", ...frames.map(String)].join("\n");
     const here = new Failing().at;
     Error.prepareStackTrace = prepareStackTrace;
     expect(await call(() => new Failing().at)).toBe(here);

@@ -53,7 +53,7 @@ test("level-defaults", async () => {
   expect(repr(await spark.range(3).persist().storageLevel())).toBe(observed["df.persist"]);
   expect(repr(await spark.range(4).storageLevel())).toBe(observed["df uncached"]);
   spark.range(5).createOrReplaceTempView("v");
-  spark.catalog.cacheTable("v");
+  await spark.catalog.cacheTable("v");
   expect(repr(await spark.table("v").storageLevel())).toBe(observed["catalog.cacheTable"]);
   expect(await probe.jobs()).toEqual(observed["jobs so far"]);
   spark.conf.set("spark.sql.defaultCacheStorageLevel", "DISK_ONLY");

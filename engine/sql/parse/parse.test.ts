@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { SparkError } from "../../errors.ts";
-import { literal } from "../tree/builders.ts";
+import { intLiteral, literal } from "../tree/builders.ts";
 import { explainParsedExpression } from "../tree/print-parsed.ts";
-import { typeName } from "../types/data-type.ts";
-import { parseDataType, parseExpression, parseSchema, parseStatement } from "./parse.ts";
+import { STRING, typeName } from "../types/data-type.ts";
+import { parseDataType, parseExpression, parseSchema, parseStatement, splitStatements } from "./parse.ts";
 import { MAX_CHAIN, MAX_NESTING } from "./parser.ts";
 
 function failure(run) {

@@ -9,7 +9,7 @@ import { ACCEPTED, REFUSED } from "./refused.ts";
 const FOLDER = "spark-answers/out";
 const SETUP = readFileSync(`${FOLDER}/setup.sql`, "utf8");
 
-const CASES = readdirSync(FOLDER)
+export const CASES = readdirSync(FOLDER)
   .filter((file) => file.endsWith(".jsonl"))
   .flatMap((file) => readCases(`${FOLDER}/${file}`))
   // Files of DataFrame calls and CSV texts have tests of their own.
