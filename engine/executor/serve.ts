@@ -8,8 +8,11 @@ import type { DriverCalls, ExecutorCalls, ExecutorOptions } from "./protocol.ts"
 /** Makes this thread an executor that answers the driver on `port`. */
 export function serveExecutor(port: MessagePort, options: ExecutorOptions): void {
   const calls = {} as ExecutorCalls;
+  let isExiting = false;
   const driver = createBirpc<DriverCalls, ExecutorCalls>(calls, {
-    post: (message) => port.postMessage(message),
+    post: (message) => {
+      if (!isExiting) port.postMessage(message);
+    },
     on: (receive) => port.on("message", receive),
     eventNames: ["emit", "print"],
     timeout: -1,
@@ -27,6 +30,19 @@ export function serveExecutor(port: MessagePort, options: ExecutorOptions): void
       },
     });
   globalThis.console = new Console(printer("stdout"), printer("stderr"));
+
+  // A thread that ends with a DuckDB call undelivered aborts the whole process, so it falls silent and closes first.
+  const exit = process.exit.bind(process);
+  process.exit = (code) => {
+    if (!isExiting) {
+      isExiting = true;
+      port.removeAllListeners("message");
+      // Without a listener the thread would end as soon as it was idle, and with the wrong code.
+      port.ref();
+      void executor.close().finally(() => exit(code));
+    }
+    throw new Error("The executor is exiting.");
+  };
 
   // A user's stray timer or promise should not cost the executor its cache.
   process.on("uncaughtException", (error) => console.error("WARN Uncaught on an executor:", error));

@@ -36,7 +36,8 @@ export class ExecutorHandle {
       name: this.threadName,
       workerData: options,
       // The parent's flags, such as --input-type or a loader, are not meant for this entry point.
-      execArgv: [],
+      // Node's check of its async stack would end the whole process after an interrupt inside a timer's callback.
+      execArgv: ["--no-force-async-hooks-checks"],
       // Sizes are estimates within 2×, so the real heap gets that much room before it counts as full.
       resourceLimits: {
         maxOldGenerationSizeMb: (2 * options.heapBytes + options.regions.offHeap.bytes) / MIB + 256,

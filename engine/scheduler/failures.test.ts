@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import v8 from "node:v8";
 import vm from "node:vm";
-import { expect, test, vi } from "vitest";
-import { StorageLevel } from "../api/storage-level.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { SparkSession, StorageLevel } from "../api/index.ts";
 import { currentScope, runInScope } from "../host/run-scope.ts";
 import { contextForTest } from "../testing/context.ts";
 import { Probe, tempFolder } from "../testing/recorded.ts";
@@ -125,6 +125,15 @@ test.each([
       for (;;);
     },
   ],
+  [
+    "loops in a timer's callback",
+    () =>
+      new Promise(() => {
+        setTimeout(() => {
+          for (;;);
+        });
+      }),
+  ],
   ["waits for ever", () => new Promise(() => {})],
 ])("Stop ends a task that %s, and keeps the cache", async (_, endless) => {
   const sc = contextForTest({ "spark.executor.instances": "1" });
@@ -241,4 +250,22 @@ test("stop cancels a job that is already running", async () => {
   const endless = sc.range(2).foreach(() => new Promise(() => {}));
   await started;
   await Promise.all([expect(endless).rejects.toThrow("stopped SparkContext"), sc.stop()]);
+});
+
+test("a task that ends its thread while DuckDB works there costs only the executor", async () => {
+  const spark = SparkSession.builder.master("local[2,2]").getOrCreate();
+  onTestFinished(() => spark.stop());
+  const marker = join(tempFolder(), "exited");
+  await spark.range(1).collect();
+  const started = nextEvent(spark.sparkContext, (event) => event.type === "taskStarted");
+  const busy = spark.range(0, 3e6, 1, 1).filter("xxhash64(id) IS NULL OR md5(CAST(id AS STRING)) = ''").collect();
+  await started;
+  await spark.sparkContext.range(0, 1, 1, 1).foreach(async () => {
+    if (existsSync(marker)) return;
+    writeFileSync(marker, "");
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    process.exit(1);
+  });
+  expect(await busy).toEqual([]);
+  expect((await spark.status.stages()).filter((stage) => stage.numFailedTasks > 0)).toHaveLength(2);
 });
