@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { setTimeout as delay } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
 import type { ExecutorId } from "../events/events.ts";
@@ -11,6 +12,7 @@ import { interruptThread } from "./interrupt.ts";
 const MIB = 1024 * 1024;
 /** A thread that says nothing for this long after a kill is stuck in a user's loop. */
 const STUCK_MS = 300;
+const WATCH_MS = 20;
 
 /** The driver's end of one executor thread. The thread keeps the process alive only while it has work. */
 export class ExecutorHandle {
@@ -21,8 +23,8 @@ export class ExecutorHandle {
   private readonly worker: Worker;
   private readonly rpc: BirpcReturn<ExecutorCalls, DriverCalls>;
   private readonly exited: Promise<void>;
+  private readonly killed = new Set<number>();
   private pendingCalls = 0;
-  private watching = false;
 
   constructor(
     readonly options: ExecutorOptions,
@@ -83,13 +85,10 @@ export class ExecutorHandle {
   }
 
   killTask(taskId: number): void {
-    const answer = this.tell("killTask", taskId);
-    if (this.watching) return;
-    this.watching = true;
-    void this.interruptUntil(answer).then(async (interrupted) => {
-      this.watching = false;
-      if (interrupted && (await this.tell("recover")) === false && this.alive) this.onBroken();
-    });
+    void this.tell("killTask", taskId);
+    const isWatching = this.killed.size > 0;
+    this.killed.add(taskId);
+    if (!isWatching) void this.watchKilled();
   }
 
   /** Ends the thread and removes its files. DuckDB closes first: a call undelivered would abort the process. */
@@ -101,6 +100,19 @@ export class ExecutorHandle {
     await this.worker.terminate();
     await this.exited;
     await rm(this.options.scratch, { recursive: true, force: true });
+  }
+
+  /** One answer is not enough: a killed task that was waiting can still go on into an endless loop. */
+  private async watchKilled(): Promise<void> {
+    while (this.killed.size > 0 && this.alive) {
+      if (await this.interruptUntil(this.tell("killTask", -1))) void this.recover();
+      await delay(WATCH_MS);
+      for (const taskId of this.killed) if (!this.running.has(taskId)) this.killed.delete(taskId);
+    }
+  }
+
+  private async recover(): Promise<void> {
+    if ((await this.tell("recover")) === false && this.alive) this.onBroken();
   }
 
   private async interruptUntil(answer: Promise<unknown>): Promise<boolean> {
