@@ -1,4 +1,6 @@
 // The driver's side of the actions that take more than adding up one job's results.
+import { readdir, rename } from "node:fs/promises";
+import { join } from "node:path";
 import { illegalArgument, SparkError } from "../../errors.ts";
 import type { Cluster } from "../../scheduler/cluster.ts";
 import type { RddNode } from "../../scheduler/lineage.ts";
@@ -101,14 +103,23 @@ export async function takeSample<T>(
 }
 
 export async function saveLines(cluster: Cluster, node: RddNode, path: string): Promise<void> {
-  await commitWrite({
-    path: localPath(path),
-    mode: "error",
+  const target = localPath(path);
+  const written = await commitWrite({
+    path: target,
+    mode: "ignore",
     ending: "",
     inputs: [],
     run: async (folder) =>
       concat(await runAction<string>(cluster, "saveAsTextFile", node, { kind: "writeLines", folder })),
   });
+  if (!written) {
+    const message = `Output directory file:${target} already exists. Remove it, or write to another.`;
+    throw new SparkError("PATH_ALREADY_EXISTS", message, { name: "FileAlreadyExistsException" });
+  }
+  // An RDD's files have Hadoop's plain names, without the write's id that a DataFrame's carry.
+  for (const name of await readdir(target)) {
+    await rename(join(target, name), join(target, name.replace(/^(part-\d+).*/, "$1")));
+  }
 }
 
 export async function foldAll<T>(values: readonly T[], zero: T, f: (a: T, b: T) => T | Promise<T>): Promise<T> {

@@ -88,7 +88,7 @@ describe("sources", () => {
   test("files are written, and read back as folders, gzip and whole texts", async () => {
     const folder = tempFolder();
     await sc.parallelize(["a", "b", "c"], 2).saveAsTextFile(join(folder, "out"));
-    expect(readdirSync(join(folder, "out"))).toHaveLength(3);
+    expect(readdirSync(join(folder, "out"))).toEqual(["_SUCCESS", "part-00000", "part-00001"]);
     await expect(sc.range(1).saveAsTextFile(join(folder, "out"))).rejects.toMatchObject({
       errorClass: "PATH_ALREADY_EXISTS",
     });
