@@ -21,7 +21,7 @@ export function run(command, args, options = {}) {
 }
 
 /** Runs a package's program through Node, which needs no shell on any system. */
-export function runTool(packageName, program, args, env = {}, timeout = undefined) {
+export function runTool(packageName, program, args, env = {}, timeout) {
   const { bin } = readJson("node_modules", packageName, "package.json");
   const script = path.join(root, "node_modules", packageName, bin[program]);
   run(process.execPath, [script, ...args], { env: { ...process.env, ...env }, timeout });

@@ -52,7 +52,7 @@ test("level-defaults", async () => {
   expect(repr(await spark.range(2).cache().storageLevel())).toBe(observed["df.cache"]);
   expect(repr(await spark.range(3).persist().storageLevel())).toBe(observed["df.persist"]);
   expect(repr(await spark.range(4).storageLevel())).toBe(observed["df uncached"]);
-  spark.range(5).createOrReplaceTempView("v");
+  await spark.range(5).createOrReplaceTempView("v");
   await spark.catalog.cacheTable("v");
   expect(repr(await spark.table("v").storageLevel())).toBe(observed["catalog.cacheTable"]);
   expect(await probe.jobs()).toEqual(observed["jobs so far"]);
