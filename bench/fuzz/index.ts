@@ -56,7 +56,7 @@ async function compare(layout: Layout, share: readonly Case[]): Promise<void> {
 
 // The layouts take turns, so each sees every kind of query. Small tasks cost more than the work in them, so one
 // partition gets most turns.
-const TURNS = [0, 0, 0, 1, 0, 0, 0, 2];
+const TURNS = [0, 3, 0, 1, 0, 0, 0, 2];
 for (const [index, layout] of LAYOUTS.entries()) {
   await compare(
     layout,

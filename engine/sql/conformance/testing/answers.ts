@@ -39,6 +39,7 @@ export const LAYOUTS: readonly Layout[] = [
   { name: "1 partition, adaptive", partitions: 1, adaptive: true, spills: false },
   { name: "7 partitions, adaptive", partitions: 7, adaptive: true, spills: false },
   { name: "7 partitions, spilling", partitions: 7, adaptive: false, spills: true },
+  { name: "1 partition, spilling", partitions: 1, adaptive: false, spills: true },
 ];
 
 export function readCases(file: string): Case[] {

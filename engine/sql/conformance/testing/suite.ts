@@ -31,8 +31,10 @@ function planHas({ id, sql }, test) {
 function casesFor({ partitions, spills }) {
   const holdsRows = (plan) => HOLDS_ROWS.has(plan.kind) || subqueriesOf(plan).length > 0;
   const readsRows = (plan) => plan.kind === "view" || plan.kind === "range" || "rows" in plan;
-  if (partitions === 1) return CASES;
-  return CASES.filter((recorded) => planHas(recorded, readsRows) && (!spills || planHas(recorded, holdsRows)));
+  if (partitions === 1 && !spills) return CASES;
+  // The last layout adds least, so only the core cases run under it.
+  const cases = partitions === 1 ? readCases(`${FOLDER}/sql.jsonl`) : CASES;
+  return cases.filter((recorded) => planHas(recorded, readsRows) && (!spills || planHas(recorded, holdsRows)));
 }
 
 /** Declares a test for each recorded case, under one of the layouts. */
