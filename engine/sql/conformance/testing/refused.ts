@@ -7,6 +7,11 @@ export const REFUSED: Readonly<Record<string, string>> = {
   "language-mixed-068": "aggregate function of the outer query's columns",
   "language-mixed-151": "positions in the GROUP BY of a pipe",
   "language-mixed-157": "session_window",
+  "mixed-cte-001": "recursive common table expressions",
+  "mixed-datetime-017": "TIME type",
+  "mixed-json-005": "try_variant_get",
+  "mixed-regex-005": "possessive quantifier",
+  "mixed-string-014": "collations",
 };
 
 /** Queries with a plain meaning, which run here though Spark's parser or analyzer cannot take them. */
