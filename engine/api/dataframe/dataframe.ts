@@ -30,9 +30,10 @@ export class DataFrame extends DataFrameTransformations implements Displayable, 
   }
 
   /** Like `cache`, at a level of your choice. */
-  persist(storageLevel?: StorageLevel | { readonly storageLevel?: StorageLevel }): this {
-    const given = keywords<{ storageLevel?: StorageLevel }>(["storageLevel"], storageLevel).storageLevel;
-    if (given !== undefined && !(given instanceof StorageLevel)) {
+  persist(...level: [storageLevel?: StorageLevel | { readonly storageLevel?: StorageLevel }]): this {
+    const given = keywords<{ storageLevel?: StorageLevel }>(["storageLevel"], level[0]).storageLevel;
+    // A misspelt level is undefined, and must not pass for the default.
+    if (level.length > 0 && !(given instanceof StorageLevel)) {
       throw illegalArgument("Give persist a StorageLevel, such as StorageLevel.MEMORY_ONLY.");
     }
     const frame = this[FRAME];

@@ -23,6 +23,11 @@ const levelText = async (df) => describeLevel(await df.storageLevel());
 const toJs = (call: string) => call.replace("True", "true").replace("F.col('a') > 10", "F.col('a').gt(10)");
 
 describe("filling", () => {
+  test("a misspelt level is refused", async () => {
+    const { spark } = await newSession();
+    expect(() => spark.range(1).persist(StorageLevel["MEMORY_ONYL"])).toThrow("Give persist a StorageLevel");
+  });
+
   behaviour(
     "cache-lazy",
     async ({ spark, probe, see }) => {
