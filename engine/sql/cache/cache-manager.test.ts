@@ -23,6 +23,32 @@ const levelText = async (df) => describeLevel(await df.storageLevel());
 const toJs = (call: string) => call.replace("True", "true").replace("F.col('a') > 10", "F.col('a').gt(10)");
 
 describe("filling", () => {
+  behaviour("cache-partial-rdd", async ({ spark, sc, probe, see, names }) => {
+    const { calls, tick } = probe.counted();
+    const rdd = sc.range(0, 80, 1, 8).map(tick).cache();
+    for (const action of names) {
+      await evaluate(action, { rdd });
+      const [stored] = await spark.status.storage();
+      await see(action, { "total calls": calls.value, cached: stored.numCachedPartitions });
+    }
+    rdd.unpersist();
+  });
+
+  behaviour("cache-calls-rdd", async ({ sc, probe, see, names }) => {
+    for (const name of names) {
+      const { calls, tick } = probe.counted();
+      const rdd = sc.range(0, 100, 1, 4).map(tick);
+      if (name === "cached=True") rdd.cache();
+      const totals: number[] = [];
+      for (const action of ["count", "sum", "collect"]) {
+        await rdd[action]();
+        totals.push(calls.value);
+      }
+      await see(name, totals);
+      rdd.unpersist();
+    }
+  });
+
   test("a misspelt level is refused", async () => {
     const { spark } = await newSession();
     expect(() => spark.range(1).persist(StorageLevel["MEMORY_ONYL"])).toThrow("Give persist a StorageLevel");
