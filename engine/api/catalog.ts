@@ -3,13 +3,14 @@ import type { Settings } from "../config/conf.ts";
 import { analysisError } from "../sql/analyze/errors.ts";
 import { localPath } from "../sources/list-files.ts";
 import { parseTableName } from "../sql/parse/parse.ts";
-import { defaultLevel, markTable } from "../sql/session/commands/cache.ts";
+import { defaultLevel, markTable, uncacheTable } from "../sql/session/commands/cache.ts";
 import * as inspect from "../sql/session/commands/inspect.ts";
 import { matching } from "../sql/session/names.ts";
 import { sameName } from "../sql/analyze/scope.ts";
 import { Query } from "../sql/session/query.ts";
 import type { Session } from "../sql/session/session.ts";
 import { GLOBAL_DATABASE } from "../sql/session/views.ts";
+import { CATALOG, DATABASE } from "../sql/session/warehouse.ts";
 import type { UnresolvedRelation } from "../sql/tree/parsed-plan.ts";
 import { typeName } from "../sql/types/data-type.ts";
 import { keywords } from "./dataframe/arguments.ts";
@@ -20,7 +21,7 @@ export interface CatalogTable {
   readonly catalog: string | null;
   readonly namespace: readonly string[];
   readonly description: string | null;
-  readonly tableType: "TEMPORARY";
+  readonly tableType: "TEMPORARY" | "MANAGED";
   readonly isTemporary: boolean;
 }
 
@@ -60,9 +61,9 @@ export class Catalog implements Sendable {
     });
   }
 
-  /** Removes a view's cache. */
+  /** Removes a view's cache, or a table's and every cache over it. */
   uncacheTable(tableName: string): Promise<void> {
-    return this.#withTable("command", tableName, ({ session, plan }) => session.cache.uncache(plan));
+    return this.#turn("command", (session, settings) => uncacheTable(relation(tableName), session, settings));
   }
 
   /** Whether a view is marked for caching, even if nothing is stored yet. */
@@ -95,24 +96,28 @@ export class Catalog implements Sendable {
     return this.#turn("command", ({ views }) => views.drop([GLOBAL_DATABASE, viewName], "byPlan"));
   }
 
-  /** The views, or those whose names match a pattern such as "trips*". */
+  /** The tables and views, or those whose names match a pattern such as "trips*". */
   listTables(dbName?: string | null, pattern?: string): Promise<CatalogTable[]> {
-    return this.#turn("query", (session) =>
-      inspect
-        .listViews(session, dbName ?? undefined, pattern)
-        .map(([space, name]) => tableOf(space ? [space, name] : [name])),
-    );
+    return this.#turn("query", async (session) => {
+      const listed = await inspect.listTables(session, dbName ?? undefined, pattern);
+      return listed.map(([space, name]) =>
+        space === DATABASE ? savedTableOf(name) : tableOf(space ? [space, name] : [name]),
+      );
+    });
   }
 
   /** A view's entry. It fails if there is none. */
   getTable(tableName: string): Promise<CatalogTable> {
-    return this.#withTable("query", tableName, () => tableOf(parseTableName(tableName)));
+    return this.#withTable("query", tableName, ({ session }) => {
+      const name = parseTableName(tableName);
+      return session.views.has(name) ? tableOf(name) : savedTableOf(name.at(-1)!.toLowerCase());
+    });
   }
 
-  /** Whether there is such a view. */
+  /** Whether there is such a table or view. */
   tableExists(tableName: string, dbName?: string): Promise<boolean> {
-    return this.#turn("query", ({ views }) =>
-      views.has(dbName === undefined ? parseTableName(tableName) : [dbName, tableName]),
+    return this.#turn("query", (session) =>
+      session.has(dbName === undefined ? parseTableName(tableName) : [dbName, tableName]),
     );
   }
 
@@ -148,18 +153,18 @@ export class Catalog implements Sendable {
 
   /** There is one, "default". */
   listDatabases(pattern?: string): Promise<CatalogDatabase[]> {
-    const names = matching([inspect.DATABASE], pattern);
-    return Promise.resolve(names.map((name) => ({ name, catalog: inspect.CATALOG, description: "default database" })));
+    const names = matching([DATABASE], pattern);
+    return Promise.resolve(names.map((name) => ({ name, catalog: CATALOG, description: "default database" })));
   }
 
   /** Whether there is such a database. */
   databaseExists(dbName: string): Promise<boolean> {
-    return Promise.resolve(sameName(dbName, inspect.DATABASE));
+    return Promise.resolve(sameName(dbName, DATABASE));
   }
 
   /** The database in which names are looked up. */
   currentDatabase(): Promise<string> {
-    return Promise.resolve(inspect.DATABASE);
+    return Promise.resolve(DATABASE);
   }
 
   /** Fails for any database but "default". */
@@ -169,7 +174,7 @@ export class Catalog implements Sendable {
 
   /** The catalog in which names are looked up. */
   currentCatalog(): Promise<string> {
-    return Promise.resolve(inspect.CATALOG);
+    return Promise.resolve(CATALOG);
   }
 
   [SEND](): { refusal: string } {
@@ -194,6 +199,10 @@ function relation(name: string): UnresolvedRelation {
 function tableOf(name: readonly string[]): CatalogTable {
   const namespace = name.slice(0, -1);
   return { name: name.at(-1)!, catalog: null, namespace, description: null, tableType: "TEMPORARY", isTemporary: true };
+}
+
+function savedTableOf(name: string): CatalogTable {
+  return { name, catalog: CATALOG, namespace: [DATABASE], description: null, tableType: "MANAGED", isTemporary: false };
 }
 
 function functionOf(session: Session, name: string): CatalogFunction {

@@ -38,5 +38,6 @@ export const CLUSTER_SETTINGS = {
   "spark.rdd.limit.initialNumPartitions": setting("1", integer(1), "Partitions that take() reads first."),
   "spark.rdd.limit.scaleUpFactor": setting("4", integer(2), "How fast take() widens its search."),
   "spark.checkpoint.dir": setting("", text, "Where checkpoints go until setCheckpointDir is called."),
+  "spark.sql.warehouse.dir": setting("spark-warehouse", text, "The folder of saved tables."),
   "spark.local.dir": setting("", text, "Where scratch files go; the system's temporary folder if unset."),
 };

@@ -12,6 +12,8 @@ export interface Write {
   readonly mode: SaveMode;
   /** How the files' names end. */
   readonly ending: string;
+  /** An empty file to commit with the others. */
+  readonly marker?: string | undefined;
   /** The files that the query reads. */
   readonly inputs: readonly string[];
   /** Runs the job, and gives each partition's file in `folder`. */
@@ -43,6 +45,7 @@ export async function commitWrite(write: Write): Promise<boolean> {
       if (file !== null) await rename(file, join(fresh, name));
     }
     await writeFile(join(fresh, "_SUCCESS"), "");
+    if (write.marker !== undefined) await writeFile(join(fresh, write.marker), "");
     if (appends) await moveInto(fresh, target);
     else await replace(target, fresh, existing ? old : undefined);
     await rm(old, { recursive: true, force: true });

@@ -7,9 +7,12 @@ import { toOptions, type Options, type OptionValue } from "../../sources/options
 import type { FileSink } from "../../sources/write-files.ts";
 import { checkUniqueNames } from "../../sql/session/names.ts";
 import type { Query } from "../../sql/session/query.ts";
+import { TABLE_MARKER } from "../../sql/session/warehouse.ts";
+import { parseTableName } from "../../sql/parse/parse.ts";
 import { schemaOf } from "../../sql/tree/output.ts";
 import { flatten, isPlainObject, type Many } from "./arguments.ts";
 import { FRAME, type DataFrameBase } from "./base.ts";
+import { saveTable } from "./save-table.ts";
 
 export type WriteMode = "append" | "overwrite" | "ignore" | "error" | "errorifexists";
 export type WriteOptions = Readonly<Record<string, OptionValue>> & { readonly mode?: WriteMode };
@@ -58,18 +61,22 @@ export class DataFrameWriter {
     return this.option("partitionBy", flatten(cols).join(","));
   }
 
-  /** Not supported: use `parquet`, or a temporary view. */
-  saveAsTable(name: string): Promise<void> {
-    return this.#source[FRAME].command(() => {
-      throw unsupported(`tables, so it cannot save ${name}: write Parquet files, or create a temporary view`, {});
+  /** Saves Parquet files under `spark.sql.warehouse.dir`, as a table that later sessions find by name. */
+  saveAsTable(name: string, format?: string | WriteOptions, mode?: WriteMode | WriteOptions): Promise<void> {
+    this.#setArguments({ format, mode });
+    const options = this.#options;
+    return this.#source[FRAME].command((query) => {
+      if (options.path !== undefined) throw unsupported("a table with a path of its own: use `parquet`", {});
+      writerNamed(options.format ?? "parquet");
+      return saveTable(query, parseTableName(name), saveModeOf(options.mode), (rows, path) =>
+        save(rows, { ...options, path }, TABLE_MARKER),
+      );
     });
   }
 
   /** Runs the write. */
   save(path?: string | WriteOptions, format?: string | WriteOptions, mode?: WriteMode | WriteOptions): Promise<void> {
-    for (const [name, given] of Object.entries({ path, format, mode })) {
-      this.options(isPlainObject(given) ? given : { [name]: given });
-    }
+    this.#setArguments({ path, format, mode });
     const options = this.#options;
     return this.#source[FRAME].command((query) => save(query, options));
   }
@@ -93,9 +100,13 @@ export class DataFrameWriter {
   orc(path: string, mode?: WriteMode | WriteOptions): Promise<void> {
     return this.save(path, "orc", mode);
   }
+
+  #setArguments(named: Readonly<Record<string, string | WriteOptions | undefined>>): void {
+    for (const [name, given] of Object.entries(named)) this.options(isPlainObject(given) ? given : { [name]: given });
+  }
 }
 
-async function save(query: Query, { path, format = "parquet", mode = "error", ...given }: Options): Promise<void> {
+function saveModeOf(mode: string = "error"): SaveMode {
   const saveMode = MODES.get(mode.toLowerCase());
   if (saveMode === undefined) {
     const known = [...MODES.keys()].join('", "');
@@ -104,6 +115,15 @@ async function save(query: Query, { path, format = "parquet", mode = "error", ..
       `The specified save mode "${mode}" is invalid. Valid save modes include "${known}".`,
     );
   }
+  return saveMode;
+}
+
+async function save(
+  query: Query,
+  { path, format = "parquet", mode, ...given }: Options,
+  marker?: string,
+): Promise<void> {
+  const saveMode = saveModeOf(mode);
   if (format.toLowerCase() === "noop") {
     await query.execution.noop();
     return;
@@ -121,6 +141,7 @@ async function save(query: Query, { path, format = "parquet", mode = "error", ..
   const written = await commitWrite({
     path: target,
     mode: saveMode,
+    marker,
     ending: writer.prepare(options, schema),
     inputs: cache.filesOf(query.plan),
     async run(folder) {

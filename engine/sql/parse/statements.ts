@@ -91,9 +91,10 @@ function options(parser: Parser): Record<string, string> {
 }
 
 function drop(parser: Parser, first: Token): Statement {
+  const kind = parser.at("TABLE") ? "dropTable" : "dropView";
   if (parser.acceptOneOf("VIEW", "TABLE") === undefined) throw parser.unsupported(`DROP ${parser.next().key}`, first);
   const ifExists = parser.accept("IF", "EXISTS");
-  return { kind: "dropView", table: tableName(parser), ifExists };
+  return { kind, table: tableName(parser), ifExists };
 }
 
 function cacheTable(parser: Parser): Statement {

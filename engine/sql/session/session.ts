@@ -9,10 +9,12 @@ import type { ParsedPlan } from "../tree/parsed-plan.ts";
 import { relationsOf } from "../tree/parsed-traversal.ts";
 import type { LogicalPlan } from "../tree/plan.ts";
 import { Views, type Tables, type ViewEntry } from "./views.ts";
+import { Warehouse } from "./warehouse.ts";
 
 /** What all the sessions of one cluster have in common. */
 export class SharedState {
   readonly cache: CacheManager;
+  readonly warehouse: Warehouse;
   /** The settings that the cluster started with. */
   readonly initial: Settings;
   readonly globalViews = new Map<string, ViewEntry>();
@@ -21,6 +23,7 @@ export class SharedState {
 
   constructor(readonly backend: Backend) {
     this.cache = new CacheManager(backend);
+    this.warehouse = new Warehouse(backend, this.cache);
     this.initial = backend.conf.current;
   }
 }
@@ -29,6 +32,7 @@ export class SharedState {
 export class Session {
   readonly backend: Backend;
   readonly cache: CacheManager;
+  readonly warehouse: Warehouse;
   readonly views: Views;
   readonly udfs = new Map<string, UserFunction>();
 
@@ -38,18 +42,25 @@ export class Session {
   ) {
     this.backend = shared.backend;
     this.cache = shared.cache;
-    this.views = new Views(shared.globalViews, shared.cache);
+    this.warehouse = shared.warehouse;
+    this.views = new Views(shared.globalViews, shared.cache, shared.warehouse);
   }
 
   async analyze(parsed: ParsedPlan, settings: Settings): Promise<LogicalPlan> {
     const bind = await this.analyzer(parsed, settings);
-    return bind((name) => this.views.lookUp(name));
+    return bind((name) => this.views.resolve(name));
   }
 
-  /** Reads the files that a query names, as in parquet.`path`. What it gives can then analyze without waiting. */
+  /** Whether a name means a view or a table. */
+  async has(name: readonly string[]): Promise<boolean> {
+    return this.views.has(name) || this.warehouse.has(name);
+  }
+
+  /** Reads the tables that a query names, and files as in parquet.`path`. What it gives can then analyze without waiting. */
   async analyzer(parsed: ParsedPlan, settings: Settings): Promise<(tables: Tables) => LogicalPlan> {
     const files = new Map<string, LogicalPlan>();
     for (const name of relationsOf(parsed)) {
+      if (!this.views.has(name)) await this.warehouse.load(name, settings);
       const [format = "", path = ""] = name;
       if (name.length !== 2 || !isFormat(format) || files.has(name.join("."))) continue;
       const read = { format, paths: [path], options: {}, schema: undefined };

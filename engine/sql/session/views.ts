@@ -9,6 +9,7 @@ import { findPlan } from "../tree/plans.ts";
 import { widerType } from "../types/coercion.ts";
 import { sameType } from "../types/data-type.ts";
 import { sameName } from "../analyze/scope.ts";
+import { DATABASE, type Warehouse } from "./warehouse.ts";
 
 export const GLOBAL_DATABASE = "global_temp";
 
@@ -36,6 +37,7 @@ export class Views {
   constructor(
     private readonly global: Map<string, ViewEntry>,
     private readonly cache: CacheManager,
+    private readonly warehouse: Warehouse,
   ) {}
 
   list(scope: "local" | "global"): string[] {
@@ -46,12 +48,17 @@ export class Views {
     return this.holderOf(name)?.has(keyOf(name)) ?? false;
   }
 
+  /** A view hides a table of the same name. */
+  resolve(name: readonly string[]): LogicalPlan | undefined {
+    return this.lookUp(name) ?? this.warehouse.lookUp(name);
+  }
+
   lookUp(name: readonly string[]): View | undefined {
     const holder = this.holderOf(name);
     const entry = holder?.get(keyOf(name));
     if (holder === undefined || entry === undefined) return undefined;
-    if ([...entry.reads].every(([read, plan]) => this.lookUp(read) === plan)) return entry.view;
-    const again = this.bound(entry.view.name, entry.definition);
+    if ([...entry.reads].every(([read, plan]) => this.resolve(read) === plan)) return entry.view;
+    const again = this.bound(entry.view.name, entry.definition, entry);
     const view = { ...again.view, child: withColumnsOf(entry.view, again.view.child) };
     holder.set(keyOf(name), { ...again, view });
     return view;
@@ -97,10 +104,16 @@ export class Views {
     return name.length === 2 && sameName(name[0]!, GLOBAL_DATABASE) ? this.global : undefined;
   }
 
-  private bound(name: readonly string[], definition: ViewDefinition): ViewEntry {
+  private bound(name: readonly string[], definition: ViewDefinition, before?: ViewEntry): ViewEntry {
     const reads = new Map<readonly string[], LogicalPlan | undefined>();
-    const child = definition.bind((read) => {
-      reads.set(read, this.lookUp(read));
+    // A name that meant a table goes on meaning it, even once a view has that name.
+    const meansView = (asked: readonly string[]): boolean =>
+      before === undefined
+        ? this.has(asked)
+        : [...before.reads.keys()].some((read) => sameName(read.join("."), asked.join(".")));
+    const child = definition.bind((asked) => {
+      const read = asked.length === 1 && !meansView(asked) ? [DATABASE, ...asked] : asked;
+      reads.set(read, this.resolve(read));
       return reads.get(read);
     });
     return { view: { kind: "view", name, child }, definition, reads };

@@ -37,7 +37,7 @@ export type Statement =
   | { readonly kind: "query"; readonly plan: ParsedPlan }
   | CreateView
   | CreateViewUsing
-  | { readonly kind: "dropView"; readonly table: UnresolvedRelation; readonly ifExists: boolean }
+  | { readonly kind: "dropView" | "dropTable"; readonly table: UnresolvedRelation; readonly ifExists: boolean }
   | CacheTable
   | { readonly kind: "uncacheTable"; readonly table: UnresolvedRelation; readonly ifExists: boolean }
   | { readonly kind: "clearCache" }

@@ -43,6 +43,12 @@ export async function cacheTable(statement: CacheTable, session: Session, settin
   if (!statement.lazy) await query.count("CACHE TABLE");
 }
 
+export async function uncacheTable(table: UnresolvedRelation, session: Session, settings: Settings): Promise<void> {
+  const { plan } = await Query.analyze(session, table, settings);
+  const isTable = !session.views.has(table.name) && (await session.warehouse.has(table.name));
+  await (isTable ? session.warehouse.uncache(table.name) : session.cache.uncache(plan));
+}
+
 function levelNamed(name: string): Level {
   if (!Object.hasOwn(LEVELS, name)) throw illegalArgument(`Invalid StorageLevel: ${name}`);
   return LEVELS[name as LevelName];

@@ -9,10 +9,8 @@ import { sameName } from "../../analyze/scope.ts";
 import type { Query } from "../query.ts";
 import type { Session } from "../session.ts";
 import { GLOBAL_DATABASE } from "../views.ts";
+import { CATALOG, DATABASE } from "../warehouse.ts";
 import { result } from "./result.ts";
-
-export const DATABASE = "default";
-export const CATALOG = "spark_catalog";
 
 export function checkDatabase(name: string): void {
   if (sameName(name, DATABASE) || sameName(name, `${CATALOG}.${DATABASE}`)) return;
@@ -30,6 +28,17 @@ export function listViews(
   const named = (scope: "local" | "global", namespace: string): [string, string][] =>
     matching(session.views.list(scope), pattern).map((name) => [namespace, name]);
   return [...(isGlobal ? named("global", GLOBAL_DATABASE) : []), ...named("local", "")];
+}
+
+/** The saved tables, and then the views. */
+export async function listTables(
+  session: Session,
+  database = DATABASE,
+  pattern?: string,
+): Promise<[namespace: string, name: string][]> {
+  const views = listViews(session, database, pattern);
+  const tables = sameName(database, GLOBAL_DATABASE) ? [] : matching(await session.warehouse.list(), pattern);
+  return [...tables.map((name): [string, string] => [DATABASE, name]), ...views];
 }
 
 export function listFunctions(session: Session, scope: "all" | "user" | "system", pattern?: string): string[] {

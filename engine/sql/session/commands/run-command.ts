@@ -10,7 +10,9 @@ import type { Statement } from "../../tree/statement.ts";
 import { checkUniqueNames, matching } from "../names.ts";
 import { Query } from "../query.ts";
 import type { Session } from "../session.ts";
-import { cacheTable } from "./cache.ts";
+import { CATALOG, DATABASE } from "../warehouse.ts";
+import { cacheTable, uncacheTable } from "./cache.ts";
+import { drop } from "./drop.ts";
 import * as inspect from "./inspect.ts";
 import { NO_RESULT, result } from "./result.ts";
 
@@ -53,17 +55,14 @@ async function answer(command: Command, session: Session, settings: Settings): P
       const relation = await loadRelation(read, session.backend, settings);
       return views.create({ ...command, bind: () => relation });
     }
-    case "dropView": {
-      const { name } = command.table;
-      if ((await views.drop(name, "byName")) || command.ifExists) return;
-      const message = `The table or view \`${name.join("`.`")}\` cannot be found. To tolerate this, use DROP VIEW IF EXISTS.`;
-      throw analysisError("TABLE_OR_VIEW_NOT_FOUND", message, command.table);
-    }
+    case "dropView":
+    case "dropTable":
+      return drop(command, session);
     case "cacheTable":
       return cacheTable(command, session, settings);
     case "uncacheTable":
-      if (command.ifExists && !views.has(command.table.name)) return;
-      return cache.uncache((await analyze(command.table)).plan);
+      if (command.ifExists && !(await session.has(command.table.name))) return;
+      return uncacheTable(command.table, session, settings);
     case "clearCache":
       return cache.uncacheWhere(() => true);
     case "refreshTable":
@@ -72,13 +71,17 @@ async function answer(command: Command, session: Session, settings: Settings): P
       return cache.refreshPath(localPath(command.path));
     case "showTables":
     case "showViews": {
-      const rows = inspect.listViews(session, command.namespace, command.pattern).map((row) => [...row, true]);
+      const listed =
+        command.kind === "showTables"
+          ? await inspect.listTables(session, command.namespace, command.pattern)
+          : inspect.listViews(session, command.namespace, command.pattern);
+      const rows = listed.map(([namespace, name]) => [namespace, name, namespace !== DATABASE]);
       return result(["namespace", command.kind === "showTables" ? "tableName" : "viewName", "isTemporary"], rows);
     }
     case "showDatabases":
-      return list("namespace", matching([inspect.DATABASE], command.pattern));
+      return list("namespace", matching([DATABASE], command.pattern));
     case "showCatalogs":
-      return list("catalog", matching([inspect.CATALOG], command.pattern));
+      return list("catalog", matching([CATALOG], command.pattern));
     case "showFunctions":
       return list("function", inspect.listFunctions(session, command.scope, command.pattern));
     case "showColumns":
