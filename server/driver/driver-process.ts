@@ -31,8 +31,10 @@ export class DriverProcess {
     const scratch = createScratch();
     this.stopFile = path.join(scratch, "stop");
     this.listener = listener;
+    // A cell is no terminal, whatever the server's own is told.
+    const env = { ...engineEnv(), FORCE_COLOR: undefined };
     this.child = fork(entry, {
-      env: engineEnv(),
+      env,
       execArgv: [],
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
