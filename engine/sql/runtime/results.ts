@@ -41,11 +41,21 @@ export function toObjects(parts: readonly Collected[], names: readonly string[])
   return objects;
 }
 
+/** As `Buffer.compare`, whose call costs more than short keys do. */
+export function compareBytes(bytes: Uint8Array, start: number, length: number, bound: Uint8Array): number {
+  const shared = Math.min(length, bound.length);
+  for (let at = 0; at < shared; at++) {
+    const difference = bytes[start + at]! - bound[at]!;
+    if (difference !== 0) return difference;
+  }
+  return length - bound.length;
+}
+
 /** The upper bounds, inclusive, of all but the last of at most `partitions` ranges of like weight. */
 export function rangeBounds(samples: readonly KeySample[], partitions: number): Uint8Array[] {
   const candidates = samples
     .flatMap(({ rows, keys }) => keys.map((key) => ({ key, weight: rows / keys.length })))
-    .sort((a, b) => Buffer.compare(a.key, b.key));
+    .sort((a, b) => compareBytes(a.key, 0, a.key.length, b.key));
   const share = candidates.reduce((sum, { weight }) => sum + weight, 0) / Math.min(partitions, candidates.length);
   const most = Math.min(partitions, candidates.length) - 1;
   const bounds: Uint8Array[] = [];
@@ -54,7 +64,7 @@ export function rangeBounds(samples: readonly KeySample[], partitions: number): 
     if (bounds.length >= most) break;
     passed += weight;
     const last = bounds.at(-1);
-    const isNew = last === undefined || Buffer.compare(key, last) > 0;
+    const isNew = last === undefined || compareBytes(key, 0, key.length, last) > 0;
     if (isNew && passed >= share * (bounds.length + 1)) bounds.push(key);
   }
   return bounds;

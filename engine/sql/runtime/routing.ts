@@ -7,7 +7,7 @@ import { INLINE_BYTES, type Page, textAt, type Vector, words } from "./pages/pag
 import { concatPages, takePages, takeRows } from "./pages/rearrange.ts";
 import { memoryStore } from "./pages/store.ts";
 import { XorShiftRandom } from "./random.ts";
-import type { KeySample } from "./results.ts";
+import { compareBytes, type KeySample } from "./results.ts";
 import { named, namesOf, select, sortKeySql, typesOf } from "./sql.ts";
 import type { Column, SortKey, TypedSql } from "./steps.ts";
 
@@ -36,15 +36,6 @@ export function routeBySql(
   sql: string,
 ): AsyncIterable<Routed> {
   return route(context, source, columns, { sql, type: INTEGER }, ({ slots }) => words(slots));
-}
-
-function compareBytes(bytes: Uint8Array, start: number, length: number, bound: Uint8Array): number {
-  const shared = Math.min(length, bound.length);
-  for (let at = 0; at < shared; at++) {
-    const difference = bytes[start + at]! - bound[at]!;
-    if (difference !== 0) return difference;
-  }
-  return length - bound.length;
 }
 
 /** For each key, twice the number of bounds below it, plus one if it equals the next. */
