@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { makeFolder } from "../../engine/cells/testing/driver.ts";
 
 const folder = makeFolder();
@@ -78,8 +78,10 @@ describe("a script", () => {
     expect(await ended).toMatchObject({ code: 130, stderr: "", left: [] });
   });
 
-  test("ends quietly when its reader goes", async () => {
-    const { child, ended } = start("yes.ts", `while (true) console.log("y")`);
+  test.each([1, 2_000_000])("ends quietly when its reader goes, from lines of %i characters", async (length) => {
+    // The long line fills the pipe before the reader can go.
+    const { child, ended } = start("yes.ts", `while (true) console.log("y".repeat(${length}))`);
+    onTestFinished(() => void child.kill("SIGKILL"));
     await once(child.stdout, "data");
     child.stdout.destroy();
     expect(await ended).toMatchObject({ code: 141, stderr: "", left: [] });

@@ -51,8 +51,15 @@ function endWithReader(): void {
     return process.exit(hasCode(error, "EPIPE") ? CLOSED_PIPE : 1);
   };
   process.stdout.on("error", onError);
+  for (const stream of [process.stdout, process.stderr]) waitForReader(stream);
   setBusyWork(() => {
     if (process.stdout.errored) onError(process.stdout.errored);
     if (process.ppid !== command) process.exit(1);
   });
+}
+
+/** Node queues what a full pipe cannot take. A busy loop would grow that queue for ever, and never learn of an error. */
+function waitForReader(stream: NodeJS.WriteStream): void {
+  const { _handle: handle } = stream as { _handle?: { setBlocking(blocking: boolean): void } };
+  handle?.setBlocking(true);
 }
