@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { Evaluator } from "../../engine/cells/evaluator.ts";
 import { stopSession } from "../../engine/cells/globals.ts";
 import { catchStrayErrors } from "../../engine/cells/process-hooks.ts";
@@ -59,7 +60,17 @@ function endWithReader(): void {
 }
 
 /** Node queues what a full pipe cannot take. A busy loop would grow that queue for ever, and never learn of an error. */
-function waitForReader(stream: NodeJS.WriteStream): void {
+function waitForReader(stream: NodeJS.WriteStream & { fd: number }): void {
   const { _handle: handle } = stream as { _handle?: { setBlocking(blocking: boolean): void } };
-  handle?.setBlocking(true);
+  if (handle === undefined || stream.isTTY) return;
+  handle.setBlocking(true);
+  // Even a blocking stream reports a write that breaks off half-way only through the event loop.
+  stream._write = (chunk: string | Buffer, encoding, done) => {
+    try {
+      writeFileSync(stream.fd, chunk, typeof chunk === "string" ? encoding : null);
+    } catch (error) {
+      return done(error as Error);
+    }
+    done();
+  };
 }
